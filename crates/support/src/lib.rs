@@ -1,0 +1,9 @@
+//! Small mechanisms that every layer of Terrace shares.
+
+mod interfaces;
+mod interner;
+pub mod limits;
+pub mod threads;
+
+pub use interfaces::{Implementation, Interfaces};
+pub use interner::{Interner, hash_of, leak_slice};

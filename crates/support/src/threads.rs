@@ -1,0 +1,98 @@
+//! Worker threads, and stacks deep enough for input at the nesting limit.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Address space only: pages are touched as recursion reaches them. Debug frames are far larger.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 20 };
+
+thread_local! {
+    static HAS_DEEP_STACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` on a stack that holds [`MAX_NESTING`](crate::limits::MAX_NESTING) levels of recursion.
+///
+/// This starts a thread unless the caller is already on such a stack, so wrap a long series of
+/// small calls in it once.
+pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    if HAS_DEEP_STACK.get() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+            HAS_DEEP_STACK.set(true);
+            work()
+        });
+        thread.expect("cannot start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// The threads that help the caller, started on first use. `None` on a single core.
+fn pool() -> Option<&'static ThreadPool> {
+    static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+    let start = || {
+        let helpers = std::thread::available_parallelism().ok()?.get() - 1;
+        let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
+        (helpers > 0).then(|| builder.start_handler(|_| HAS_DEEP_STACK.set(true)).build().ok())?
+    };
+    POOL.get_or_init(start).as_ref()
+}
+
+/// Runs `work` on the calling thread and, if `parallel`, on up to `most - 1` others at once.
+pub fn on_each_thread(parallel: bool, most: usize, work: impl Fn() + Sync) {
+    // A pool thread that waited for others could pick up an outer job that waits for it in turn.
+    let pool = (parallel && most > 1).then(pool).flatten().filter(|pool| pool.current_thread_index().is_none());
+    let Some(pool) = pool else { return work() };
+    thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
+    if IS_SHARING.replace(true) {
+        return work();
+    }
+    struct StopSharing;
+    impl Drop for StopSharing {
+        fn drop(&mut self) {
+            IS_SHARING.set(false);
+        }
+    }
+    let _stop = StopSharing;
+    pool.in_place_scope(|scope| {
+        for _ in 0..pool.current_num_threads().min(most - 1) {
+            scope.spawn(|_| work());
+        }
+        work();
+    });
+}
+
+/// Applies `work` to every item and returns the results in the items' order.
+///
+/// Items are handed out first to last. Each thread makes one `state` for scratch space.
+pub fn map_with<T: Send, S, R: Send>(
+    parallel: bool,
+    items: Vec<T>,
+    state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    let count = items.len();
+    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    let next = AtomicUsize::new(0);
+    let results = Mutex::new(Vec::with_capacity(count));
+    on_each_thread(parallel, count, || {
+        let mut state = state();
+        let claim = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            Some((index, items.get(index)?.lock().unwrap_or_else(PoisonError::into_inner).take()?))
+        };
+        let done: Vec<_> = std::iter::from_fn(claim).map(|(index, item)| (index, work(&mut state, item))).collect();
+        results.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
+    });
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// [`map_with`] without scratch space.
+pub fn map<T: Send, R: Send>(parallel: bool, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    map_with(parallel, items, || (), |(), item| work(item))
+}
