@@ -1,6 +1,7 @@
 //! Errors, warnings and remarks, with the places that they point to.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{Renderer, Source};
@@ -74,6 +75,11 @@ impl Place {
     /// The token of `source` that starts at `offset`.
     pub fn token(source: &Arc<Source>, offset: u32) -> Place {
         Place::Span { source: Arc::clone(source), start: offset, end: offset }
+    }
+
+    /// The bytes of `source` in `range`.
+    pub fn span(source: &Arc<Source>, range: Range<usize>) -> Place {
+        Place::Span { source: Arc::clone(source), start: range.start as u32, end: range.end as u32 }
     }
 
     /// The file name, line and column, if they are known.

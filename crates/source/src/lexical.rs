@@ -197,10 +197,22 @@ pub(crate) fn string_end(bytes: &[u8], start: usize) -> Result<(usize, bool), St
 /// How many bytes come before the first quote, backslash or line break.
 #[inline]
 fn plain_length(text: &[u8]) -> usize {
-    let length = memchr::memchr3(b'"', b'\\', b'\n', text).unwrap_or(text.len());
-    let plain = &text[..length];
-    // Vertical tabs and form feeds break lines too.
-    memchr::memchr2(0x0B, 0x0C, plain).unwrap_or(length)
+    /// Most strings are op names, which end before a vector search has paid for its start.
+    const SHORT: usize = 32;
+    let head = run_end(&text[..text.len().min(SHORT)], 0, VERBATIM);
+    if matches!(text.get(head), Some(b'"' | b'\\')) { head } else { head + long_plain_length(&text[head..]) }
+}
+
+fn long_plain_length(text: &[u8]) -> usize {
+    /// Constants run to gigabytes; in blocks, the second search finds its bytes in the cache.
+    const BLOCK: usize = 16 << 10;
+    let found = text.chunks(BLOCK).enumerate().find_map(|(index, block)| {
+        let end = memchr::memchr3(b'"', b'\\', b'\n', block);
+        // Vertical tabs and form feeds break lines too.
+        let end = memchr::memchr2(0x0B, 0x0C, &block[..end.unwrap_or(block.len())]).or(end)?;
+        Some(index * BLOCK + end)
+    });
+    found.unwrap_or(text.len())
 }
 
 /// The value and the length of the escape that `text` starts with.

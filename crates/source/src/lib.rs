@@ -16,18 +16,24 @@
 
 mod cursor;
 mod diagnostic;
+mod expectations;
 mod lexical;
 #[allow(unsafe_code, reason = "the compiler cannot check what happens to a mapped file")]
 mod mapping;
 mod render;
 mod source;
+mod split;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 pub use cursor::{Cursor, Number, NumberKind};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
+pub use expectations::{Unexpected, verify_diagnostics};
 pub use lexical::{is_bare_identifier, is_identifier_part, is_suffix_identifier, write_escaped};
 pub use render::Renderer;
 pub use source::Source;
+pub use split::{DEFAULT_SPLIT_MARKER, Pieces, split};
 pub use suggest::did_you_mean;
 pub use tokens::Tokens;
