@@ -90,7 +90,7 @@ impl Rounding {
 }
 
 impl Float {
-    #[inline]
+    #[inline(always)]
     pub(super) fn class(self) -> Class {
         let format = self.format;
         let layout = format.layout();
@@ -108,8 +108,8 @@ impl Float {
         if magnitude > format.largest_magnitude() {
             return match layout.specials {
                 Specials::Ieee if fraction == 0 => Class::Infinite,
-                Specials::Ieee => nan(),
-                _ => Class::Nan { fraction: QUIET },
+                _ if fraction == 0 => Class::Nan { fraction: QUIET },
+                _ => nan(),
             };
         }
         let field = (magnitude >> layout.fraction_bits) as i32;
@@ -122,6 +122,16 @@ impl Float {
             Class::Nan { fraction: QUIET }
         } else {
             Class::Zero
+        }
+    }
+
+    /// The bits as MLIR keeps them. It gives the top exponent to `f80` values that lack their leading
+    /// bit, which the x87 takes for NaNs.
+    pub(super) fn canonical_bits(self) -> u128 {
+        if self.format == FloatFormat::F80 && self.is_nan() {
+            self.bits() | 0x7FFF << 64
+        } else {
+            self.bits()
         }
     }
 

@@ -28,7 +28,10 @@ impl Float {
         if format == self.format {
             return Some(Rounded { value: self, inexact: false });
         }
-        Self::encode(format, self.is_negative(), self.class(), rounding)
+        let class = self.class();
+        // The NaN that replaces negative zero has its sign bit set, but no sign.
+        let unsigned = matches!(class, Class::Nan { .. }) && !self.format.has_negative_zero();
+        Self::encode(format, self.is_negative() && !unsigned, class, rounding)
     }
 
     /// The nearest value of `format`, or `None` where [`convert`](Self::convert) has none.
@@ -55,7 +58,9 @@ impl Float {
     pub fn to_f64(self) -> f64 {
         match self.format {
             FloatFormat::F64 => f64::from_bits(self.low),
-            FloatFormat::F32 if !self.to_f32().is_nan() => self.to_f32().into(),
+            FloatFormat::F32 if !f32::from_bits(self.low as u32).is_nan() => {
+                f32::from_bits(self.low as u32).into()
+            }
             _ => self
                 .convert(FloatFormat::F64, Rounding::NearestEven)
                 .map_or(f64::NAN, |double| f64::from_bits(double.value.low)),

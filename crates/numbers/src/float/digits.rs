@@ -86,16 +86,16 @@ impl Binary {
     }
 
     /// At most `precision` digits, the last of which is not zero.
-    #[inline]
+    #[inline(always)]
     pub fn to_decimal(&self, precision: u32) -> Decimal<u128> {
         match self.cut_quickly(precision) {
             Some(cut) => cut.round(precision).widen(),
-            None => self.cut_exactly(precision).round(precision),
+            None => self.to_decimal_exactly(precision),
         }
     }
 
     /// The cut in fixed-width arithmetic; `None` if that is too narrow or too coarse to be sure.
-    #[inline]
+    #[inline(always)]
     fn cut_quickly(&self, precision: u32) -> Option<Decimal<u64>> {
         let significand = u64::try_from(self.significand).ok().filter(|_| precision <= 17)?;
         let zeros = significand.leading_zeros() as i32;
@@ -127,16 +127,14 @@ impl Binary {
     }
 
     #[cold]
-    fn cut_exactly(&self, precision: u32) -> Decimal<u128> {
+    fn to_decimal_exactly(&self, precision: u32) -> Decimal<u128> {
         let integer = match u32::try_from(self.exponent) {
             Ok(shift) => BigUint::from(self.significand) << shift,
             Err(_) => five_to(self.exponent.unsigned_abs()) * self.significand,
         };
         let position = cut_position(integer.bits() as u32, self.exponent, precision);
-        Decimal {
-            digits: scale_exactly(self.significand, self.exponent - position, -position),
-            exponent: position,
-        }
+        let digits = scale_exactly(self.significand, self.exponent - position, -position);
+        Decimal { digits, exponent: position }.round(precision)
     }
 }
 
@@ -145,15 +143,14 @@ macro_rules! round_half_up {
     ($($word:ty),*) => {$(
         impl Decimal<$word> {
             /// Rounds half up to `precision` digits, and drops trailing zeros.
-            #[inline]
+            #[inline(always)]
             fn round(mut self, precision: u32) -> Self {
                 let limit = <$word>::pow(10, precision);
-                let mut last_dropped = 0;
-                while self.digits >= limit {
-                    last_dropped = self.digits % 10;
-                    self = Self { digits: self.digits / 10, exponent: self.exponent + 1 };
-                }
-                self.digits += <$word>::from(last_dropped >= 5);
+                // The cut leaves at most two digits too many.
+                let excess = usize::from(self.digits >= limit) + usize::from(self.digits >= limit * 10);
+                self.digits = [self.digits, (self.digits + 5) / 10, (self.digits + 50) / 100][excess];
+                self.exponent += excess as i32;
+                debug_assert!(self.digits <= limit);
                 while self.digits.is_multiple_of(10) {
                     self = Self { digits: self.digits / 10, exponent: self.exponent + 1 };
                 }

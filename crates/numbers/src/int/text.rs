@@ -6,10 +6,21 @@ use num_bigint::BigUint;
 
 use super::ApInt;
 
-/// How many bits the value of an integer literal may need, whatever the width of its type.
+/// How many bits the value of an integer literal may need: as many as the widest type has.
+pub const MAX_LITERAL_BITS: u32 = ApInt::MAX_WIDTH;
+
+/// The value of digits, most significant first.
 ///
-/// Changing between binary and decimal takes more than linear time, which this keeps in bounds.
-pub const MAX_LITERAL_BITS: u32 = 1 << 20;
+/// Reading them one by one takes quadratic time, so long runs are split in halves.
+fn join_digits(values: &[u8], radix: u32) -> Option<BigUint> {
+    if values.len() <= 4096 || radix.is_power_of_two() {
+        return BigUint::from_radix_be(values, radix);
+    }
+    let (high, low) = values.split_at(values.len() / 2);
+    let (twos, places) = (radix.trailing_zeros(), low.len() as u32);
+    let scaled = (join_digits(high, radix)? * BigUint::from(radix >> twos).pow(places)) << (twos * places);
+    Some(scaled + join_digits(low, radix)?)
+}
 
 impl ApInt {
     /// Reads unsigned digits in a radix from 2 to 36, into the least width that holds them (one for zero).
@@ -32,12 +43,12 @@ impl ApInt {
     fn parse_wide(digits: &[u8], radix: u32) -> Option<Self> {
         let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
         // The length alone refuses a huge literal before any costly work.
-        if digits.len() > (MAX_LITERAL_BITS / radix.ilog2()) as usize + 1 {
+        if digits.len() as f64 > f64::from(MAX_LITERAL_BITS) / f64::from(radix).log2() + 2.0 {
             return None;
         }
         let digit_value = |&digit: &u8| Some(char::from(digit).to_digit(radix)? as u8);
         let values: Vec<u8> = digits.iter().map(digit_value).collect::<Option<_>>()?;
-        let value = BigUint::from_radix_be(&values, radix)?;
+        let value = join_digits(&values, radix)?;
         let width = u32::try_from(value.bits()).ok().filter(|&width| width <= MAX_LITERAL_BITS)?;
         Some(Self::from_big_unsigned(width, &value))
     }
