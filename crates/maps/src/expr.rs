@@ -115,9 +115,13 @@ impl Facts {
             AffineOp::Mul => lhs.is_constant() || rhs.is_constant(),
             _ => rhs.is_constant(),
         };
+        // `a + (b + c)` prints as `a + b + c`, which has to be within the limit when it is read again.
+        let joins_sums = op == AffineOp::Add && rhs.as_binary(AffineOp::Add).is_some();
+        let (below, above) =
+            if joins_sums { (left.depth, right.depth) } else { (left.depth.max(right.depth), 1) };
         Self {
             divisor,
-            depth: left.depth.max(right.depth).saturating_add(1),
+            depth: below.saturating_add(above),
             nodes: left.nodes.saturating_add(right.nodes).saturating_add(1),
             dims: left.dims.max(right.dims),
             symbols: left.symbols.max(right.symbols),
@@ -277,7 +281,7 @@ impl AffineExpr {
         self.largest_known_divisor().is_multiple_of(factor.unsigned_abs())
     }
 
-    /// The number of nodes on the longest path to a leaf.
+    /// A bound on the number of nodes on a path to a leaf, both now and once printed and parsed again.
     #[inline]
     pub fn depth(self) -> u32 {
         self.facts().depth

@@ -155,7 +155,11 @@ fn parse_operand<'a>(cursor: &mut Cursor<'a>, names: &mut dyn AffineNames<'a>) -
             cursor.expect(")").map(|()| inner)
         }),
         b'-' if cursor.eat("-") => {
-            let operand = cursor.nested(|cursor| parse_operand(cursor, names))?;
+            // `-(..)` is one level of the expression, so only its parenthesis counts.
+            let operand = match cursor.peek() {
+                b'(' => parse_operand(cursor, names)?,
+                _ => cursor.nested(|cursor| parse_operand(cursor, names))?,
+            };
             check_depth(cursor, offset, -operand)
         }
         _ => Err(cursor.expected("an affine expression")),

@@ -21,9 +21,8 @@ impl AffineExpr {
 
     /// Whether `part` is this expression or occurs in it.
     pub fn contains(self, part: Self) -> bool {
-        self == part
-            || self.depth() > part.depth()
-                && matches!(self.kind(), AffineExprKind::Binary(_, lhs, rhs) if lhs.contains(part) || rhs.contains(part))
+        let AffineExprKind::Binary(_, lhs, rhs) = self.kind() else { return self == part };
+        self == part || lhs.contains(part) || rhs.contains(part)
     }
 
     /// Whether the dimension at `position` occurs in this.
