@@ -262,10 +262,11 @@ impl AliasTable {
         let definitions = |deferred| {
             self.definitions(deferred).map(|node| Mention { value: node.value, usage: Usage::Plain })
         };
-        let in_ops = mentions
-            .into_iter()
-            .flat_map(|part| part.0)
-            .filter(|mention| self.name_of(mention.value).is_none());
+        let is_spelled_in_place = |mention: &Mention| {
+            self.name_of(mention.value).is_none()
+                || (self.options.pretty_locations && mention.usage == Usage::Deferrable)
+        };
+        let in_ops = mentions.into_iter().flat_map(|part| part.0).filter(is_spelled_in_place);
         let (mut children, mut numbering) = (Children::new(self.options), Numbering::default());
         for mention in definitions(false).chain(in_ops).chain(definitions(true)) {
             numbering.spell(mention, self, &mut children);

@@ -11,8 +11,13 @@ const ELIDED: &str = "dense_resource<__elided__>";
 /// The buffer grows by this many bytes' digits at a time, which are then written while still in cache.
 const HEX_CHUNK_BYTES: usize = 8 << 10;
 
+/// Elements of `i0` are stored as a splat, but the text format lists them.
+fn prints_as_splat(elements: Elements) -> bool {
+    elements.is_splat() && !matches!(elements.data(), Some([]))
+}
+
 fn is_above(elements: Elements, limit: Option<u64>) -> bool {
-    !elements.is_splat() && limit.is_some_and(|limit| elements.len() as u64 > limit)
+    !prints_as_splat(elements) && limit.is_some_and(|limit| elements.len() as u64 > limit)
 }
 
 /// One bit for each byte of `data`, the first in the lowest.
@@ -106,7 +111,7 @@ impl AttrPrinter<'_> {
         elements: Elements,
         print: impl Fn(&mut Self, usize) -> &mut Self,
     ) -> &mut Self {
-        if elements.is_splat() {
+        if prints_as_splat(elements) {
             return print(self, 0);
         }
         let shape = elements.ty().shape().unwrap_or_default();

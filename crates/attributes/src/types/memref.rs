@@ -64,7 +64,7 @@ fn strides_of_map(map: AffineMap, shape: &[i64]) -> Option<(Strides, i64)> {
     }
     let &[address] = map.results() else { return None };
     let (mut strides, mut offset): (Strides, _) = (smallvec![0; shape.len()], 0);
-    add_terms(address, 1, &mut strides, &mut offset)?;
+    add_terms(address.simplify(), 1, &mut strides, &mut offset)?;
     Some((strides, offset))
 }
 
@@ -221,12 +221,14 @@ impl Type {
         self.is_ranked_memref() && self.rank() == Some(self.contiguous_trailing_dims())
     }
 
-    /// This memref without its layout if that is known to equal the identity, and otherwise unchanged.
+    /// This memref with its layout in a form in which equal strided layouts compare equal: none if
+    /// it is known to be the identity, and otherwise a simplified map. Other types stay as they are.
     pub fn with_canonical_strided_layout(self) -> Type {
-        let is_identity =
-            self.shape().zip(self.strides_and_offset()).is_some_and(|(shape, (strides, offset))| {
-                offset == 0 && !strides.contains(&DYNAMIC) && strides == row_major_strides(shape)
-            });
-        if is_identity { self.with_layout(None) } else { self }
+        let TypeKind::MemRef { shape, layout: Some(layout), .. } = *self.kind() else { return self };
+        let Some(map) = layout.layout_map().filter(|map| map.results().len() == 1) else { return self };
+        let is_identity = self.strides_and_offset().is_some_and(|(strides, offset)| {
+            offset == 0 && !strides.contains(&DYNAMIC) && strides == row_major_strides(shape)
+        });
+        self.with_layout((!is_identity).then(|| Attr::affine_map(map.simplify())))
     }
 }

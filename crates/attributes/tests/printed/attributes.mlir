@@ -1,0 +1,18 @@
+module {
+  "t.op"() {a = [unit, true, 0 : i1, 1 : ui1, -1 : si1, 7, -7 : index, 255 : i8, 255 : ui8, 18446744073709551615 : ui64]} : () -> ()
+  "t.op"() {a = [-9223372036854775808, 0xFFFFFFFFFFFFFFFFFF : i72, 0xFFFFFFFFFFFFFFFFFF : ui72, 0 : i0]} : () -> ()
+  "t.op"() {a = 7} : () -> ()
+  "t.op"() {a = 2.5} : () -> ()
+  "t.op"() {a = [2.5, 0.1 : f32, 0x7FF0000000000000 : f64, 3.141592653589793, -0.0 : bf16, 1.5 : f8E4M3FN]} : () -> ()
+  "t.op"() {a = ["", "tab\t quote\" slash\\ \00\FF", "typed" : i32, "untyped" : none]} : () -> ()
+  "t.op"() {a = {z, "two words" = 1, a.b = {}, _ = [[], [1]], B = unit}} : () -> ()
+  "t.op"() {a = [@f, @"two words", @outer::@"in ner"::@leaf, @"0"]} : () -> ()
+  "t.op"() {a = [affine_map<(i)[n] -> (i + n, 2 * i)>, affine_set<(i) : (i >= 0, i - 3 == 0)>, strided<[1], offset: -2>]} : () -> ()
+  "t.op"() {a = [array<i64>, array<i1: true, false>, array<i8: -128, 127>, array<ui8: 255>, array<f32: 1.0, -2.5>, array<f80: 1.5, 2.0>]} : () -> ()
+  "t.op"() {a = [array<i128: -1, 170141183460469231731687303715884105727>, array<ui64: 18446744073709551615>, array<f64: 0.1>]} : () -> ()
+  "t.op"() {a = [#d.plain, #d.with<1, 2> : i32, #d<"text"> : none, #d<two words>]} : () -> ()
+  "t.op"() {a = [loc(unknown), loc("f":1:2), loc("f":1:2 to :9), loc("f":1:2 to 3:2), loc("f":4), loc("n"), loc("n"("f":1:1))]} : () -> ()
+  "t.op"() {a = [loc(callsite("a" at callsite("b" at "c"))), loc(fused["a", unknown, fused["b", "a"]]), loc(fused["a"]), loc(fused[])]} : () -> ()
+  "t.op"() {a = [loc(fused<1>["a"]), loc(fused<"m">[]), loc(fused<"m">[fused<"m">["a"], fused<"n">["b"]])]} : () -> ()
+  "t.op"() {a = [distinct[7]<>, distinct[3]<[distinct[5]<1>, distinct[7]<>]>, distinct[5]<1>]} : () -> ()
+}
