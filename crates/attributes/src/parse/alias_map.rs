@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use smallvec::SmallVec;
-use terrace_support::interner::hash_of;
+use terrace_support::hash_of;
 
 const FIRST_SLOTS: usize = 64;
 const GROWTH: usize = 4;

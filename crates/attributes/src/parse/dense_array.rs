@@ -42,6 +42,7 @@ impl Parser<'_> {
                 }
                 words.push(value.into());
             }
+            _ if !self.at_number() => return Err(self.error("an element of this array must be a number")),
             NumberType::Integer(mut integer) => {
                 // Unlike other constants, an unsigned array may give its bits as negative numbers.
                 if integer.signedness == Signedness::Unsigned {

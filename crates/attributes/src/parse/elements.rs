@@ -2,8 +2,8 @@
 
 use terrace_source::{Result, bail};
 
-use super::literal::{ElementLayout, Encoder, read_literal};
-use super::{Parser, decode_hex};
+use super::literal::{ElementLayout, Encoder, Extent, read_literal};
+use super::{Parser, decode_hex, placed};
 use crate::{Attr, DYNAMIC, Name, Type};
 
 /// A type with a static shape, as a literal needs.
@@ -27,15 +27,6 @@ impl LiteralType {
         };
         Ok(Self { ty, shape, element, count: count as u64 })
     }
-}
-
-/// Where the text of a literal is.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    /// The start of the attribute that holds it.
-    pub owner: u32,
-    pub start: u32,
-    pub end: u32,
 }
 
 /// Turns the bytes of a hexadecimal literal into stored elements, if they are one element or `count`.
@@ -72,8 +63,8 @@ impl Parser<'_> {
         self.expect("<")?;
         let start = self.offset();
         self.skip_literal()?;
-        let literal = Extent { owner, start, end: self.offset() };
-        let ty = self.expect(">").and_then(|()| self.literal_type(implied));
+        let literal = Extent { owner, start, end: self.previous_end() };
+        let ty = self.expect(">").and_then(|()| self.literal_type(implied, owner));
         let attr_end = self.previous_end();
         let ty = ty.or_else(|error| {
             // What was skipped may hold an earlier fault.
@@ -95,7 +86,9 @@ impl Parser<'_> {
             [b'"', string @ ..] => memchr::memchr3(b'"', b'\\', b'\n', string)
                 .filter(|&end| string[end] == b'"')
                 .map(|end| end + 2),
-            _ => memchr::memchr3(b'>', b'"', b'/', text).filter(|&end| text[end] == b'>'),
+            _ => memchr::memchr3(b'>', b'"', b'/', text)
+                .filter(|&end| text[end] == b'>')
+                .map(|end| text[..end].trim_ascii_end().len()),
         };
         match quick {
             Some(length) => self.advance(length),
@@ -104,10 +97,9 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn literal_type(&mut self, implied: Option<Type>) -> Result<LiteralType> {
-        let start = self.offset();
+    pub(super) fn literal_type(&mut self, implied: Option<Type>, owner: u32) -> Result<LiteralType> {
         let ty = implied.map_or_else(|| self.colon_type(), Ok)?;
-        LiteralType::new(ty).map_err(|error| self.error_since(start, error.message()))
+        placed(LiteralType::new(ty), owner)
     }
 
     /// Goes back to a literal and reads it as a value of a type. Leaves the cursor anywhere.
@@ -119,7 +111,7 @@ impl Parser<'_> {
         {
             return self.hex_elements(literal, ty, layout);
         }
-        let mut encoder = Encoder::new(ty.element, ty.count, literal.end - literal.start);
+        let mut encoder = Encoder::new(ty.element, ty.count, literal);
         if literal.start == literal.end {
             if ty.count != 0 {
                 let message = format!("no elements are given, but '{}' has {}", ty.ty, ty.count);
@@ -128,7 +120,7 @@ impl Parser<'_> {
             return encoder.finish(ty.ty);
         }
         let shape = read_literal(self, Some(&mut encoder))?;
-        if self.offset() != literal.end {
+        if self.previous_end() != literal.end {
             return Err(self.expected("'>'"));
         }
         if !shape.is_empty() && *shape != *ty.shape {
@@ -139,17 +131,10 @@ impl Parser<'_> {
     }
 
     fn hex_elements(&mut self, literal: Extent, ty: LiteralType, layout: ElementLayout) -> Result<Attr> {
-        // The usual literal is all digits, and decoding it checks that without a scan for escapes.
-        let plain =
-            self.text_between(literal.start + 1, literal.end).strip_suffix(b"\"").and_then(decode_hex);
-        let bytes = match plain {
-            Some(bytes) => bytes,
-            None => decode_hex(&self.string()?).ok_or_else(|| {
-                self.error_at(
-                    literal.start,
-                    "a string of numbers must be \"0x\" and then pairs of hexadecimal digits",
-                )
-            })?,
+        let inside = self.text_between(literal.start + 1, literal.end);
+        let digits = inside.strip_suffix(b"\"").unwrap_or_default();
+        let Some(bytes) = decode_hex(digits) else {
+            return Err(self.error("a string of numbers must be \"0x\" and then pairs of hexadecimal digits"));
         };
         let length = bytes.len();
         let Some(bytes) = unpack(bytes, layout, ty.count) else {

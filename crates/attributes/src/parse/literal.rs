@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use terrace_source::{Cursor, Diagnostic, Number, Place, Result, error};
+use terrace_source::{Diagnostic, Number, Place, Result, Tokens, error};
 
-use super::Dimensions;
 use super::numbers::{NumberType, check_stored_size, float_value};
+use super::{Dimensions, Parser};
 use crate::{Attr, Name, Type, TypeKind};
 
 /// One element of a literal, or one half of a complex element.
@@ -13,6 +13,15 @@ enum Scalar<'a> {
     Bool(bool),
     Number(Number<'a>),
     String(Cow<'a, [u8]>),
+}
+
+/// Where the text of a literal is.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    /// The start of the attribute that holds it.
+    pub owner: u32,
+    pub start: u32,
+    pub end: u32,
 }
 
 /// How the elements of a type are stored as bytes.
@@ -41,6 +50,7 @@ impl ElementLayout {
 /// Collects the elements of a literal in the form that their type is stored in.
 pub(super) struct Encoder {
     element: Type,
+    owner: u32,
     layout: Option<ElementLayout>,
     bytes: Vec<u8>,
     strings: Vec<Name>,
@@ -49,12 +59,19 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    /// An encoder with room for `count` elements, unless `text_length` shows that there are fewer.
-    pub fn new(element: Type, count: u64, text_length: u32) -> Self {
+    /// An encoder with room for `count` elements, unless `literal` is too short for so many.
+    pub fn new(element: Type, count: u64, literal: Extent) -> Self {
         let layout = ElementLayout::of(element);
-        let count = count.min(u64::from(text_length).div_ceil(2)) as usize;
+        let count = count.min(u64::from(literal.end - literal.start).div_ceil(2)) as usize;
         let capacity = layout.map_or(0, |layout| count * layout.element_bytes().min(size_of::<u128>()));
-        Self { element, layout, bytes: Vec::with_capacity(capacity), strings: Vec::new(), refusal: None }
+        Self {
+            element,
+            owner: literal.owner,
+            layout,
+            bytes: Vec::with_capacity(capacity),
+            strings: Vec::new(),
+            refusal: None,
+        }
     }
 
     /// The attribute of type `ty` that has these elements.
@@ -83,7 +100,7 @@ impl Encoder {
                 self.strings.push(Name::new(text));
                 return Ok(());
             }
-            _ => return Err(self.wrong_kind()),
+            _ => return Err(self.wrong_kind().at(Place::Offset(self.owner))),
         };
         let bits = match (layout.scalar, scalar) {
             (NumberType::Float(format), Scalar::Number(number)) => float_value(format, number)?.bits(),
@@ -126,48 +143,48 @@ impl Encoder {
 
 /// Reads one element or nested lists of them, and returns their shape, which is empty for one element.
 ///
-/// Without an `encoder` this checks the syntax alone. It does not recurse, so any rank can be read.
-pub(super) fn read_literal(cursor: &mut Cursor<'_>, mut encoder: Option<&mut Encoder>) -> Result<Dimensions> {
+/// Without an `encoder` this checks the syntax alone. Lists are not read by recursion, so any rank will do.
+pub(super) fn read_literal(parser: &mut Parser<'_>, mut encoder: Option<&mut Encoder>) -> Result<Dimensions> {
     const NOT_SEEN: i64 = -1;
     // The number of members so far in each open list.
     let mut open = Dimensions::new();
     let mut shape = None;
     loop {
-        let mut is_empty = false;
-        while cursor.eat("[") {
+        let (member, mut is_empty) = (parser.offset(), false);
+        while parser.eat("[") {
             open.push(0);
-            is_empty = cursor.peek() == b']';
+            is_empty = parser.peek() == b']';
         }
         let shape = shape.get_or_insert_with(|| Dimensions::from_elem(NOT_SEEN, open.len()));
         if shape.len() != open.len() {
-            return Err(cursor.error("this is nested to a different depth than the first element"));
+            return Err(misnested(parser, member));
         }
         let mut members = 0;
         if !is_empty {
             loop {
-                read_element(cursor, &mut encoder)?;
+                read_element(parser, &mut encoder)?;
                 members += 1;
-                if open.is_empty() || !cursor.eat(",") {
+                if open.is_empty() || !parser.eat(",") {
                     break;
                 }
-                if cursor.peek() == b'[' {
-                    return Err(cursor.error("a list cannot hold both elements and lists"));
+                if parser.peek() == b'[' {
+                    return Err(misnested(parser, parser.offset()));
                 }
             }
         }
         loop {
             let Some(earlier) = open.pop() else { return Ok(std::mem::take(shape)) };
-            if !cursor.eat("]") {
-                return Err(cursor.expected("',' or ']'"));
+            if !parser.eat("]") {
+                return Err(parser.expected("',' or ']'"));
             }
             let (length, wanted) = (earlier + members, &mut shape[open.len()]);
             if *wanted != NOT_SEEN && *wanted != length {
-                return Err(cursor
+                return Err(parser
                     .error(format!("the list before this has length {length}, but the first has {wanted}")));
             }
             (*wanted, members) = (length, 1);
             if let Some(parent) = open.last_mut()
-                && cursor.eat(",")
+                && parser.eat(",")
             {
                 *parent += 1;
                 break;
@@ -176,26 +193,36 @@ pub(super) fn read_literal(cursor: &mut Cursor<'_>, mut encoder: Option<&mut Enc
     }
 }
 
-#[inline]
-fn read_element(cursor: &mut Cursor<'_>, encoder: &mut Option<&mut Encoder>) -> Result {
-    if !cursor.eat("(") {
-        return read_scalar(cursor, encoder, false);
+/// The error for the list member at `start`, whose elements are not as deep as the literal's first.
+#[cold]
+fn misnested(parser: &mut Parser<'_>, start: u32) -> Diagnostic {
+    parser.seek(start);
+    match parser.nested(|parser| read_literal(parser, None)) {
+        Ok(_) => parser.error_since(start, "the elements of a literal must all be nested to the same depth"),
+        Err(error) => error,
     }
-    read_scalar(cursor, encoder, true)?;
-    cursor.expect(",")?;
-    read_scalar(cursor, encoder, true)?;
-    cursor.expect(")")
 }
 
 #[inline]
-fn read_scalar(cursor: &mut Cursor<'_>, encoder: &mut Option<&mut Encoder>, in_pair: bool) -> Result {
-    let offset = cursor.offset();
-    let scalar = match cursor.peek() {
-        b'0'..=b'9' | b'-' => Scalar::Number(cursor.number()?),
-        b'"' => Scalar::String(cursor.string()?),
-        _ if cursor.eat("true") => Scalar::Bool(true),
-        _ if cursor.eat("false") => Scalar::Bool(false),
-        _ => return Err(cursor.error("an element must be a number, a string, 'true' or 'false'")),
+fn read_element(parser: &mut Parser<'_>, encoder: &mut Option<&mut Encoder>) -> Result {
+    if !parser.eat("(") {
+        return read_scalar(parser, encoder, false);
+    }
+    read_scalar(parser, encoder, true)?;
+    parser.expect(",")?;
+    read_scalar(parser, encoder, true)?;
+    parser.expect(")")
+}
+
+#[inline]
+fn read_scalar(parser: &mut Parser<'_>, encoder: &mut Option<&mut Encoder>, in_pair: bool) -> Result {
+    let offset = parser.offset();
+    let scalar = match parser.peek() {
+        b'0'..=b'9' | b'-' => Scalar::Number(parser.number()?),
+        b'"' => Scalar::String(parser.string()?),
+        _ if parser.eat("true") => Scalar::Bool(true),
+        _ if parser.eat("false") => Scalar::Bool(false),
+        _ => return Err(parser.error("an element must be a number, a string, 'true' or 'false'")),
     };
     if let Some(encoder) = encoder {
         encoder.push(&scalar, in_pair, offset);

@@ -2,8 +2,8 @@
 
 use terrace_source::{Result, bail, ensure};
 
-use super::elements::{Extent, LiteralType};
-use super::literal::read_literal;
+use super::elements::LiteralType;
+use super::literal::{Extent, read_literal};
 use super::{Dimensions, Parser, placed};
 use crate::{Attr, Type};
 
@@ -43,7 +43,7 @@ impl Parser<'_> {
     fn skim_literal(&mut self, owner: u32) -> Result<(Extent, Dimensions)> {
         let start = self.offset();
         let shape = read_literal(self, None)?;
-        Ok((Extent { owner, start, end: self.offset() }, shape))
+        Ok((Extent { owner, start, end: self.previous_end() }, shape))
     }
 
     /// Reads `sparse<indices, values> : type`.
@@ -59,7 +59,7 @@ impl Parser<'_> {
             Some((indices, self.skim_literal(owner)?))
         };
         self.expect(">")?;
-        let whole = self.literal_type(implied)?;
+        let whole = self.literal_type(implied, owner)?;
         let attr_end = self.previous_end();
         let rank = whole.shape.len() as i64;
         let nothing = Extent { owner, start: owner, end: owner };

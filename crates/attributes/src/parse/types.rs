@@ -37,6 +37,8 @@ impl Parser<'_> {
             [b'f', b'6', b'4', next, ..] if !is_identifier_part(next) => (Type::F64, 3),
             [b'i', b'3', b'2', next, ..] if !is_identifier_part(next) => (Type::I32, 3),
             [b'i', b'6', b'4', next, ..] if !is_identifier_part(next) => (Type::I64, 3),
+            [b'f', b'1', b'6', next, ..] if !is_identifier_part(next) => (Type::F16, 3),
+            [b'b', b'f', b'1', b'6', next, ..] if !is_identifier_part(next) => (Type::BF16, 4),
             [b'i', b'1', next, ..] if !is_identifier_part(next) => (Type::I1, 2),
             [b'i', b'8', next, ..] if !is_identifier_part(next) => (Type::I8, 2),
             [b'i', b'n', b'd', b'e', b'x', next, ..] if !is_identifier_part(next) => (Type::INDEX, 5),
