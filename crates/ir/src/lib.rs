@@ -1,1 +1,34 @@
-//! x
+//! Ops, values, blocks and regions: how they are stored, declared, built, queried and verified.
+//!
+//! An [`Ir`] holds one module. [`Op`], [`Value`], [`Block`] and [`Region`] are small `Copy` handles
+//! whose methods take the `Ir` to read from, and every change goes through a [`Builder`].
+
+mod build;
+mod context;
+mod def;
+mod dominance;
+mod handles;
+mod location;
+mod module;
+mod resources;
+mod storage;
+mod symbols;
+mod verify;
+mod view;
+mod workers;
+
+pub use build::{Builder, Folded, InsertPoint, Listener, Mapping, OpSpec, Scratch, ValueOrAttr};
+pub use context::Context;
+pub use def::{
+    Arity, AttrDef, BlockCount, DeclaredEffect, Dialect, EffectKind, Field, FoldHook, InferHook,
+    InterfaceSlot, OpDef, OpInterface, OpKind, Pattern, Presence, RegionDef, Signature, SuccessorDef, Traits,
+    TypeRule, ValueDef, VerifyHook,
+};
+pub use dominance::{Dominance, DominatorTree};
+pub use handles::{Block, BodyId, Op, Region, Use, Value, Values};
+pub use location::Location;
+pub use module::Ir;
+pub use resources::{Blob, Resource, ResourceGroup, Resources};
+pub use symbols::{SymbolUse, Visibility};
+pub use terrace_attributes::*;
+pub use view::{Definition, types_of};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::{Renderer, Source};
 
 /// The result of anything that can fail because of its input.
-pub type Result<T = ()> = std::result::Result<T, Diagnostic>;
+pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;
 
 /// How serious a diagnostic is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -44,7 +44,8 @@ fn pool() -> Option<&'static ThreadPool> {
 /// Runs `work` on the calling thread and, if `parallel`, on up to `most - 1` others at once.
 pub fn on_each_thread(parallel: bool, most: usize, work: impl Fn() + Sync) {
     // A pool thread that waited for others could pick up an outer job that waits for it in turn.
-    let pool = (parallel && most > 1).then(pool).flatten().filter(|pool| pool.current_thread_index().is_none());
+    let pool =
+        (parallel && most > 1).then(pool).flatten().filter(|pool| pool.current_thread_index().is_none());
     let Some(pool) = pool else { return work() };
     thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
     if IS_SHARING.replace(true) {
@@ -84,7 +85,8 @@ pub fn map_with<T: Send, S, R: Send>(
             let index = next.fetch_add(1, Ordering::Relaxed);
             Some((index, items.get(index)?.lock().unwrap_or_else(PoisonError::into_inner).take()?))
         };
-        let done: Vec<_> = std::iter::from_fn(claim).map(|(index, item)| (index, work(&mut state, item))).collect();
+        let done: Vec<_> =
+            std::iter::from_fn(claim).map(|(index, item)| (index, work(&mut state, item))).collect();
         results.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
     });
     let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);

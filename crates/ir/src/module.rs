@@ -1,0 +1,248 @@
+//! The table of bodies that makes up a module, and the checked way from a handle to its record.
+
+use std::fmt::Debug;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use terrace_attributes::Attr;
+use terrace_source::{Diagnostic, Source};
+
+use crate::storage::{BlockData, Body, ERASED, NONE, OpData, RegionData, ValueData};
+use crate::workers::Scope;
+use crate::{Block, BodyId, Builder, Context, InsertPoint, Op, Region, Resources, Value};
+
+/// The top byte of a body's id tells modules apart, and the rest numbers it within its module.
+const BODIES_PER_MODULE: u32 = 1 << 24;
+
+/// A module: one root op with everything nested in it.
+///
+/// Inside [`Ir::for_each_isolated`], each worker gets an `Ir` too. It reads the whole module, but
+/// changes only the op that it was given.
+pub struct Ir {
+    /// The id of `bodies[0]`. A worker's table holds only its own op's body.
+    pub(crate) first_body: u32,
+    pub(crate) bodies: Vec<Body>,
+    /// What a worker sees beyond its table.
+    pub(crate) scope: Option<Box<Scope>>,
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) resources: Arc<Resources>,
+    pub(crate) notices: Vec<Diagnostic>,
+}
+
+/// What a module and its workers have in common.
+pub(crate) struct Shared {
+    context: Context,
+    source: Option<Arc<Source>>,
+    next_body: AtomicU32,
+    top: Block,
+}
+
+impl Ir {
+    /// An IR without ops. Create its root with [`Ir::builder`].
+    pub fn new(context: &Context) -> Self {
+        Self::with_source(context, None)
+    }
+
+    /// An IR without ops, whose [`Location::at_offset`](crate::Location::at_offset)s point into `source`.
+    pub fn with_source(context: &Context, source: Option<Arc<Source>>) -> Self {
+        static MODULES: AtomicU32 = AtomicU32::new(0);
+        let first_body = (MODULES.fetch_add(1, Ordering::Relaxed) % 255 + 1) * BODIES_PER_MODULE;
+        let body = BodyId(NonZeroU32::new(first_body).expect("the module's tag is not zero"));
+        let next_body = AtomicU32::new(first_body + 1);
+        let shared = Shared { context: context.clone(), source, next_body, top: Block { body, index: 0 } };
+        let mut ir = Self {
+            first_body,
+            bodies: vec![Body::default()],
+            scope: None,
+            shared: Arc::new(shared),
+            resources: Arc::default(),
+            notices: Vec::new(),
+        };
+        ir.builder().create_detached_block(body);
+        ir
+    }
+
+    /// The dialects and options that this IR was made with.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.shared.context
+    }
+
+    /// The text that this IR was parsed from.
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.shared.source.as_ref()
+    }
+
+    /// The block that holds the root op. It belongs to no region.
+    pub fn top_block(&self) -> Block {
+        self.shared.top
+    }
+
+    /// The outermost op, usually a `builtin.module`.
+    ///
+    /// # Panics
+    /// If it has not been created yet.
+    pub fn root(&self) -> Op {
+        self.top_block().first_op(self).expect("this IR has no root op yet")
+    }
+
+    /// A builder whose insertion point is the end of [`Ir::top_block`].
+    pub fn builder(&mut self) -> Builder<'_> {
+        let top = self.top_block();
+        Builder::new(self, InsertPoint::End(top))
+    }
+
+    /// The blobs and other data that attributes refer to by key.
+    pub fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
+    /// The resources, to change.
+    ///
+    /// # Panics
+    /// In a worker.
+    pub fn resources_mut(&mut self) -> &mut Resources {
+        assert!(self.scope.is_none(), "a worker cannot change the module's resources");
+        Arc::make_mut(&mut self.resources)
+    }
+
+    /// Keeps a warning or remark for the caller of the current pass to show.
+    pub fn report(&mut self, notice: Diagnostic) {
+        self.notices.push(notice);
+    }
+
+    /// Hands over what was [reported](Ir::report), in source order.
+    pub fn take_notices(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// One more than the largest [`Op::number`] in a body.
+    pub fn op_capacity(&self, body: BodyId) -> usize {
+        self.body(body).ops.len()
+    }
+
+    /// One more than the largest [`Value::number`] in a body.
+    pub fn value_capacity(&self, body: BodyId) -> usize {
+        self.body(body).values.len()
+    }
+
+    /// One more than the largest [`Block::number`] in a body.
+    pub fn block_capacity(&self, body: BodyId) -> usize {
+        self.body(body).blocks.len()
+    }
+
+    pub(crate) fn add_body(&mut self) -> BodyId {
+        let id = self.shared.next_body.fetch_add(1, Ordering::Relaxed);
+        assert!(!id.is_multiple_of(BODIES_PER_MODULE), "a module holds too many isolated ops");
+        let id = BodyId(NonZeroU32::new(id).expect("checked above"));
+        self.put_body(id, Body::default());
+        id
+    }
+
+    pub(crate) fn put_body(&mut self, id: BodyId, body: Body) {
+        let position = self.position(id);
+        match &mut self.scope {
+            Some(scope) if position >= self.bodies.len() => _ = scope.inner_bodies.insert(id, body),
+            _ => {
+                if position >= self.bodies.len() {
+                    self.bodies.resize_with(position + 1, Body::default);
+                }
+                self.bodies[position] = body;
+            }
+        }
+    }
+
+    #[inline]
+    fn position(&self, id: BodyId) -> usize {
+        id.0.get().wrapping_sub(self.first_body) as usize
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, id: BodyId) -> &Body {
+        match self.bodies.get(self.position(id)) {
+            Some(body) => body,
+            None => self.body_in_scope(id),
+        }
+    }
+
+    #[cold]
+    fn body_in_scope(&self, id: BodyId) -> &Body {
+        let scope = self.scope.as_ref().expect("a handle was used with a module that it does not belong to");
+        scope.inner_bodies.get(&id).unwrap_or_else(|| scope.outer.body(id))
+    }
+
+    #[inline]
+    pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
+        let position = self.position(id);
+        match self.bodies.get_mut(position) {
+            Some(body) => body,
+            None => Scope::inner_body(&mut self.scope, id),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn op(&self, op: Op) -> (&Body, &OpData) {
+        let body = self.body(op.body);
+        match body.ops.get(op.number()) {
+            Some(data) if data.block != ERASED => (body, data),
+            _ => stale(&op, body),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, value: Value) -> (&Body, &ValueData) {
+        let body = self.body(value.body);
+        match body.values.get(value.number()) {
+            Some(data) if data.owner != NONE => (body, data),
+            _ => stale(&value, body),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn block(&self, block: Block) -> (&Body, &BlockData) {
+        let body = self.body(block.body);
+        match body.blocks.get(block.number()) {
+            Some(data) if data.region != ERASED => (body, data),
+            _ => stale(&block, body),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn region(&self, region: Region) -> (&Body, &RegionData) {
+        let body = self.body(region.body);
+        match body.regions.get(region.number()) {
+            Some(data) if data.op != ERASED => (body, data),
+            _ => stale(&region, body),
+        }
+    }
+
+    /// An op's attribute slots and its dictionary, which a worker holds privately for its own op.
+    #[inline]
+    pub(crate) fn attributes(&self, op: Op) -> (&[u32], Attr) {
+        if self.position(op.body) >= self.bodies.len()
+            && let Some(header) = self.private_header(op)
+        {
+            return header;
+        }
+        let (body, data) = self.op(op);
+        (&body.slots[data.attribute_slots()], data.attributes)
+    }
+
+    #[cold]
+    fn private_header(&self, op: Op) -> Option<(&[u32], Attr)> {
+        let scope = self.scope.as_ref()?;
+        let header = &scope.header;
+        if header.op == op {
+            Some((&header.slots, header.attributes))
+        } else {
+            scope.outer.private_header(op)
+        }
+    }
+}
+
+#[cold]
+fn stale(handle: &dyn Debug, body: &Body) -> ! {
+    assert!(!body.is_lent, "{handle:?} is inside an op that another worker is changing");
+    panic!("{handle:?} was used after it was erased")
+}

@@ -1,0 +1,139 @@
+use terrace_attributes::{Attr, Type, Types};
+
+use crate::storage::{ARGUMENT, NONE};
+use crate::{Block, Ir, Location, Op, OpKind, Region, Use, Value};
+
+/// Where a value comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    /// The result of an op, at a position.
+    Result(Op, usize),
+    /// The argument of a block, at a position.
+    Argument(Block, usize),
+}
+
+/// The type of each value.
+pub fn types_of(ir: &Ir, values: &[Value]) -> Types {
+    values.iter().map(|value| value.ty(ir)).collect()
+}
+
+impl Value {
+    /// The type.
+    #[inline]
+    pub fn ty(self, ir: &Ir) -> Type {
+        ir.value(self).1.ty
+    }
+
+    /// The op or block that defines the value.
+    #[inline]
+    pub fn definition(self, ir: &Ir) -> Definition {
+        let (body, data) = ir.value(self);
+        if data.owner & ARGUMENT == 0 {
+            let position = self.index - body.ops[data.owner as usize].first_result;
+            return Definition::Result(Op { body: self.body, index: data.owner }, position as usize);
+        }
+        let argument = &body.arguments[(data.owner & !ARGUMENT) as usize];
+        Definition::Argument(Block { body: self.body, index: argument.block }, argument.position as usize)
+    }
+
+    /// The position among the results of its op, or among the arguments of its block.
+    pub fn position(self, ir: &Ir) -> usize {
+        let (Definition::Result(_, position) | Definition::Argument(_, position)) = self.definition(ir);
+        position
+    }
+
+    /// The op whose result this is.
+    #[inline]
+    pub fn defining_op(self, ir: &Ir) -> Option<Op> {
+        let owner = ir.value(self).1.owner;
+        (owner & ARGUMENT == 0).then_some(Op { body: self.body, index: owner })
+    }
+
+    /// The `T` whose result this is.
+    #[inline]
+    pub fn defined_by<T: OpKind>(self, ir: &Ir) -> Option<T> {
+        self.defining_op(ir)?.cast(ir)
+    }
+
+    /// The block whose argument this is.
+    #[inline]
+    pub fn argument_of(self, ir: &Ir) -> Option<Block> {
+        match self.definition(ir) {
+            Definition::Argument(block, _) => Some(block),
+            Definition::Result(..) => None,
+        }
+    }
+
+    /// The constant that the defining op yields. In a fold, ask [`Builder::constant`](crate::Builder::constant).
+    #[inline]
+    pub fn constant(self, ir: &Ir) -> Option<Attr> {
+        self.defining_op(ir)?.constant_value(ir)
+    }
+
+    /// The block in which the value is defined.
+    #[inline]
+    pub fn parent_block(self, ir: &Ir) -> Block {
+        match self.definition(ir) {
+            Definition::Result(op, _) => op.parent_block(ir),
+            Definition::Argument(block, _) => block,
+        }
+    }
+
+    /// The region in which the value is defined.
+    #[inline]
+    pub fn parent_region(self, ir: &Ir) -> Option<Region> {
+        self.parent_block(ir).parent_region(ir)
+    }
+
+    /// Whether the value is defined in one of the regions of `op`, at any depth.
+    pub fn is_defined_inside(self, ir: &Ir, op: impl Into<Op>) -> bool {
+        self.parent_block(ir).parent_op(ir).is_some_and(|parent| op.into().contains(ir, parent))
+    }
+
+    /// The location of the argument, or of the defining op.
+    pub fn location(self, ir: &Ir) -> Location {
+        let (body, data) = ir.value(self);
+        match data.owner & ARGUMENT {
+            0 => body.ops[data.owner as usize].location,
+            _ => body.arguments[(data.owner & !ARGUMENT) as usize].location,
+        }
+    }
+
+    /// The uses, newest first.
+    #[inline]
+    pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
+        let (body, data) = ir.value(self);
+        body.uses.list(data.first_use).map(move |link| {
+            let op = body.uses[link].op;
+            let index = (link - body.ops[op as usize].first_operand) as usize;
+            Use { op: Op { body: self.body, index: op }, index }
+        })
+    }
+
+    /// The user of each use. An op that uses the value twice comes twice.
+    #[inline]
+    pub fn users(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
+        let (body, data) = ir.value(self);
+        body.uses.list(data.first_use).map(move |link| Op { body: self.body, index: body.uses[link].op })
+    }
+
+    /// Whether there is no use.
+    #[inline]
+    pub fn is_unused(self, ir: &Ir) -> bool {
+        ir.value(self).1.first_use == NONE
+    }
+
+    /// Whether there is exactly one use.
+    #[inline]
+    pub fn has_one_use(self, ir: &Ir) -> bool {
+        self.users(ir).take(2).count() == 1
+    }
+}
+
+impl Use {
+    /// The value of this operand.
+    #[inline]
+    pub fn value(self, ir: &Ir) -> Value {
+        self.op.operand(ir, self.index)
+    }
+}
