@@ -25,9 +25,11 @@ pub struct Ir {
     pub(crate) bodies: Vec<Body>,
     /// What a worker sees beyond its table.
     pub(crate) scope: Option<Box<Scope>>,
+    pub(crate) top: Block,
     pub(crate) shared: Arc<Shared>,
     pub(crate) resources: Arc<Resources>,
     pub(crate) notices: Vec<Diagnostic>,
+    pub(crate) revision: u64,
 }
 
 /// What a module and its workers have in common.
@@ -35,7 +37,6 @@ pub(crate) struct Shared {
     context: Context,
     source: Option<Arc<Source>>,
     next_body: AtomicU32,
-    top: Block,
 }
 
 impl Ir {
@@ -50,14 +51,16 @@ impl Ir {
         let first_body = (MODULES.fetch_add(1, Ordering::Relaxed) % 255 + 1) * BODIES_PER_MODULE;
         let body = BodyId(NonZeroU32::new(first_body).expect("the module's tag is not zero"));
         let next_body = AtomicU32::new(first_body + 1);
-        let shared = Shared { context: context.clone(), source, next_body, top: Block { body, index: 0 } };
+        let shared = Shared { context: context.clone(), source, next_body };
         let mut ir = Self {
             first_body,
             bodies: vec![Body::default()],
             scope: None,
+            top: Block { body, index: 0 },
             shared: Arc::new(shared),
             resources: Arc::default(),
             notices: Vec::new(),
+            revision: 0,
         };
         ir.builder().create_detached_block(body);
         ir
@@ -76,7 +79,13 @@ impl Ir {
 
     /// The block that holds the root op. It belongs to no region.
     pub fn top_block(&self) -> Block {
-        self.shared.top
+        self.top
+    }
+
+    /// Makes a detached block the one that holds the root op.
+    pub fn set_top_block(&mut self, block: Block) {
+        assert!(block.parent_region(self).is_none() && self.scope.is_none(), "this block cannot be the top");
+        self.top = block;
     }
 
     /// The outermost op, usually a `builtin.module`.
@@ -115,6 +124,11 @@ impl Ir {
     /// Hands over what was [reported](Ir::report), in source order.
     pub fn take_notices(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.notices)
+    }
+
+    /// A number that grows with every change. While it stays the same, so does the IR.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// One more than the largest [`Op::number`] in a body.
@@ -174,6 +188,7 @@ impl Ir {
 
     #[inline]
     pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
+        self.revision += 1;
         let position = self.position(id);
         match self.bodies.get_mut(position) {
             Some(body) => body,

@@ -65,6 +65,7 @@ impl Ir {
         state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, &mut Ir, T) -> R + Sync,
     ) -> Vec<R> {
+        let mut revision = self.revision;
         let loans: Vec<_> = jobs.into_iter().map(|(op, input)| (self.lend(op), input)).collect();
         let parallel = worth_threads && self.context().uses_threads();
         let frozen = Arc::new(std::mem::replace(self, self.with_table(0, Vec::new(), None)));
@@ -78,21 +79,26 @@ impl Ir {
             (
                 Loan { id, body, header: scope.header, inner_bodies: scope.inner_bodies },
                 worker.notices,
+                worker.revision,
                 result,
             )
         });
         *self = Arc::into_inner(frozen).expect("every worker has finished");
-        let take_back = |(loan, notices, result)| {
+        let take_back = |(loan, notices, changes, result)| {
             self.take_back(loan);
+            revision += changes;
             self.notices.extend::<Vec<_>>(notices);
             result
         };
-        finished.into_iter().map(take_back).collect()
+        let results = finished.into_iter().map(take_back).collect();
+        // Lending a body is no change.
+        self.revision = revision;
+        results
     }
 
     fn with_table(&self, first_body: u32, bodies: Vec<Body>, scope: Option<Box<Scope>>) -> Self {
         let (shared, resources) = (Arc::clone(&self.shared), Arc::clone(&self.resources));
-        Self { first_body, bodies, scope, shared, resources, notices: Vec::new() }
+        Self { first_body, bodies, scope, top: self.top, shared, resources, notices: Vec::new(), revision: 0 }
     }
 
     fn lend(&mut self, op: Op) -> Loan {
@@ -138,6 +144,7 @@ impl Ir {
     /// Changes an op's attribute slots or dictionary, wherever they are held.
     pub(crate) fn edit_attributes(&mut self, op: Op, edit: impl FnOnce(&mut [u32], &mut Attr)) {
         if let Some(scope) = self.scope.as_mut().filter(|scope| scope.header.op == op) {
+            self.revision += 1;
             return edit(&mut scope.header.slots, &mut scope.header.attributes);
         }
         let slots = self.op(op).1.attribute_slots();

@@ -276,6 +276,11 @@ impl Op {
         NonZeroU32::new(body.nested(data).body).map(BodyId)
     }
 
+    /// Whether an op with a body of its own might be nested in this one. Takes constant time.
+    pub fn may_hold_isolated_ops(self, ir: &Ir) -> bool {
+        self.get_region(ir, 0).is_some_and(|region| !ir.body(region.body).inner_bodies.is_empty())
+    }
+
     /// Roughly how many ops this one stands for, in constant time: for dividing work among threads.
     pub fn size_estimate(self, ir: &Ir) -> usize {
         const TYPICAL_REGION: usize = 8;
