@@ -12,7 +12,9 @@ pub trait Inliner: Sync {
     }
 
     /// Whether `source` may be inlined into `destination`, a region of an op of this dialect.
-    fn can_inline_region(&self, _ir: &Ir, _source: Region, _destination: Region) -> bool {
+    ///
+    /// `arguments` are the values that would stand for those of the entry block of `source`.
+    fn can_inline_region(&self, _ir: &Ir, _source: Region, _destination: Region, _arguments: &[Value]) -> bool {
         true
     }
 
@@ -66,6 +68,13 @@ pub trait Inliner: Sync {
         _attrs: Attr,
     ) -> Value {
         value
+    }
+
+    /// Whether [`Inliner::adapt_inlined_blocks`] sees to it that inlined stack allocations do not pile up.
+    ///
+    /// If not, a callee that makes any is not inlined into a loop.
+    fn contains_stack_growth(&self) -> bool {
+        false
     }
 
     /// Adjusts the `blocks` that were copied in for `call`, of this dialect, before they are connected.
