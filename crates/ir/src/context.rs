@@ -5,12 +5,14 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use terrace_attributes::{DialectLookup, ParametricDef};
 
-use crate::{Dialect, OpDef};
+use crate::{Dialect, OpDef, Pattern};
 
 /// The dialects that IR may use, and the options that apply to it. Cloning is cheap.
 #[derive(Clone, Default)]
 pub struct Context {
     dialects: Arc<FxHashMap<&'static str, Arc<Loaded>>>,
+    /// The dialects that have patterns of their own, sorted by name.
+    with_patterns: Arc<Vec<&'static Dialect>>,
     allows_unregistered: bool,
     is_single_threaded: bool,
 }
@@ -39,6 +41,10 @@ impl Context {
         }
         Arc::make_mut(&mut self.dialects)
             .insert(dialect.name, Arc::new(Loaded { dialect, ops: OnceLock::new() }));
+        if !dialect.patterns.is_empty() {
+            let list = Arc::make_mut(&mut self.with_patterns);
+            list.insert(list.partition_point(|other| other.name < dialect.name), dialect);
+        }
         dialect.dependencies.iter().copied().fold(self, Self::with_dialect)
     }
 
@@ -76,6 +82,12 @@ impl Context {
         let loaded = self.dialects.get(name.split_once('.')?.0)?;
         let index = || loaded.dialect.op_defs().map(|def| (def.name, def)).collect();
         loaded.ops.get_or_init(index).get(name).copied()
+    }
+
+    /// The canonicalizations to try on an op of the kind `def`, in order.
+    pub fn canonicalizations(&self, def: &'static OpDef) -> impl Iterator<Item = &'static Pattern> {
+        let dialects = self.with_patterns.iter().filter(move |dialect| (dialect.pattern_roots)(def));
+        dialects.flat_map(|dialect| dialect.patterns).chain(def.patterns)
     }
 
     fn parametric_defs(&self, dialect: &str, types: bool) -> impl Iterator<Item = &'static ParametricDef> {

@@ -107,6 +107,21 @@ impl Op {
         self.attr(ir, VISIBILITY).and_then(Visibility::from_attr).unwrap_or(Visibility::Public)
     }
 
+    /// Whether this op has [`Traits::Symbol`] and a name.
+    pub fn is_symbol(self, ir: &Ir) -> bool {
+        self.has(ir, Traits::Symbol) && self.symbol_name(ir).is_some()
+    }
+
+    /// Whether nothing outside `scope`, which encloses this symbol, may refer to it.
+    pub fn is_hidden_within(self, ir: &Ir, scope: Op) -> bool {
+        let hides = |op: Op| {
+            !op.is_symbol(ir) || op.visibility(ir) == Visibility::Private || op.parent_op(ir).is_none()
+        };
+        let outside = scope.parent_op(ir);
+        self.visibility(ir) != Visibility::Public
+            && self.ancestors(ir).take_while(|&op| Some(op) != outside).any(hides)
+    }
+
     /// The symbol table that this op is or is nested in.
     ///
     /// `None` if an unregistered op on the way might be one, since then nothing can be resolved for sure.

@@ -48,9 +48,14 @@ impl Parse for Declarations {
 }
 
 impl Declarations {
+    /// The name of the item that lists the definitions.
+    pub fn list_name(&self, default_name: &str) -> Ident {
+        self.list.clone().unwrap_or_else(|| Ident::new(default_name, Span::call_site()))
+    }
+
     /// The constant that lists the definition of each item that has a mnemonic.
     pub fn list(&self, default_name: &str) -> TokenStream {
-        let name = self.list.clone().unwrap_or_else(|| Ident::new(default_name, Span::call_site()));
+        let name = self.list_name(default_name);
         let listed = self.items.iter().filter(|item| item.mnemonic.is_some()).map(|item| &item.name);
         quote! {
             /// The definitions to list in the dialect's table.

@@ -22,6 +22,86 @@ fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
 }
 
 /// Declares ops.
+///
+/// ```text
+/// ops! { dialect "toy";
+///     /// Arithmetic on two integers. Without a mnemonic, this declares a family.
+///     BinaryOp {
+///         operands(lhs: SIGNLESS_INTEGER, rhs: SIGNLESS_INTEGER) results(result: SIGNLESS_INTEGER)
+///         attributes(exact: UnitAttr) same_type(lhs, rhs, result) traits(Pure)
+///         format(lhs "," rhs ("exact" exact^)? attr_dict ":" type(result))
+///     }
+///     /// Adds two integers.
+///     AddOp = "add" { family(BinaryOp) traits(Commutative) fold(fold::add) }
+///     /// Reads an element.
+///     LoadOp = "load" {
+///         operands(buffer: RANKED_MEMREF, indices: variadic exactly(Type::INDEX)) results(result: ANY_TYPE)
+///         derive(result = Type::element_type(buffer)) effects(read(buffer)) verify(verify::load)
+///         format(buffer "[" indices "]" attr_dict ":" type(buffer))
+///     }
+/// }
+/// ```
+///
+/// # Parts
+///
+/// Attributes are named as MLIR spells them. A family's ops share its parts.
+///
+/// | clause | meaning |
+/// |---|---|
+/// | `operands(a: C, ...)`, `results(...)` | `C` is a `TypeConstraint` or `exactly(type)`. Before it may stand `optional`, `variadic`, or `nested(sizes)` for a list of lists whose lengths go in a new attribute `sizes`. |
+/// | `segments(sized)`, `segments(equal)` | Several variable groups get `operandSegmentSizes` or `resultSegmentSizes` by themselves. `sized` adds the former to any op; `equal` makes the groups equally long instead. |
+/// | `attributes(a: S, ...)` | `S` is an `AttrSpec`. `optional S` may be absent. `S = value` is filled in when absent; `optional S = value` stays absent but reads as `value`. A `UnitAttr` is a `bool`. |
+/// | `regions(body: One, rest: variadic)` | The number of blocks is `Any` (the default), `One`, `AtMostOne` or `AtLeastOne`. |
+/// | `successors(first, rest: variadic)` | |
+/// | `same_type(a, b; c, d)` | Each list has one type throughout. A typed attribute may take part. |
+/// | `same_types(a, b)` | Two variadic groups have equal lists of types. |
+/// | `derive(a = f(b, c), ...)` | The type of `a` follows from others: `fn(Type, Type) -> Option<Type>`, or `-> Type`. |
+/// | `infer(f)` | The result types in general: `fn(&OpSpec, &Ir) -> Result<Types>`. The verifier demands exactly these. |
+///
+/// # Behaviour
+///
+/// An op adds to its family's lists and replaces the rest. The first parameter of a hook, `op`, may be the
+/// declaration's own view, its family's, or `Op`. Hooks may assume that every op meets its signature.
+///
+/// | clause | meaning |
+/// |---|---|
+/// | `traits(Pure, ...)` | Constants of `Traits`. |
+/// | `parent(A, B)` | The ops that may hold it. |
+/// | `terminator(YieldOp)` | Its regions have one block, ended by this op, which the text may leave out. |
+/// | `effects(read(a), write(a, b), free)` | Also `allocate` and `allocate_on_stack`. Without a field, on any memory. |
+/// | `implements(A, B)` | Interfaces, which you implement for the declaration's view. |
+/// | `verify(f, ...)` | `fn(op, &Ir) -> Result`. `verify_regions` runs after the nested ops, and `verify_symbols` after the whole symbol table. |
+/// | `fold(f)` | `fn(op, &mut Builder) -> Option<Folded>`. |
+/// | `patterns(f, ...)` | Canonicalizations: `fn(op, &mut Builder) -> Option<()>`. |
+/// | `constant(f)` | The value of a `ConstantLike` op, if not its first attribute: `fn(op, &Ir) -> Attr`. |
+/// | `format(...)` | The custom syntax. |
+/// | `syntax(parse, print)` | Hand-written instead: `fn(&mut OpParser) -> Result` and `fn(op, &Ir, &mut OpPrinter)`. |
+/// | `result_name("sum")` | Or `result_names(f)`, `argument_names(f)`: `fn(op, &Ir, &mut Namer)`. |
+/// | `default_dialect("toy")` | The prefix that ops in its regions may leave out. |
+///
+/// # Formats
+///
+/// | element | text |
+/// |---|---|
+/// | `","`, `"to"` | Punctuation or a keyword. `""` drops the next space, `" "` forces one and `"\n"` starts a line. |
+/// | `name` | Operands, an attribute, regions or successors. |
+/// | `type(a)`, `type(a, b)` | Types. `operands` and `results` stand for all of them. |
+/// | `qualified(a)`, `qualified(type(a))` | An attribute or type with its dialect's prefix. |
+/// | `functional_type(operands, results)` | `(i32) -> f32`. Either side may be a list in parentheses. |
+/// | `attr_dict`, `attr_dict_with_keyword` | The remaining attributes. One of the two is required. |
+/// | `("to" a^)?`, `(a^) : ("none")?` | A group that is read if its first element is there, and written if its anchor `^` is. |
+/// | `clauses("x" a \| "y" b)` | Optional groups in any order. |
+/// | `custom(DIRECTIVE, a, type(b), ref(c))` | A hand-written `Directive`, which gets these fields. It reads `a` and the types of `b`, and only looks at `c`. |
+///
+/// # What it makes
+///
+/// Each declaration gives a `Copy` view that dereferences and converts to `Op`, through its family's view. A
+/// field `lowerBound` gives `lower_bound(ir)`, `set_lower_bound(builder, value)` and the `Field` `LOWER_BOUND`.
+/// `build(builder, ...)` takes the result types that no rule gives, the operands, the required attributes,
+/// the number of variadic regions and the successors. `spec` takes the same and creates nothing yet; in a
+/// family, both take an op's `def()` first.
+///
+/// The static `OPS` lists the definitions for the dialect's table; `dialect "toy" as NAME;` renames it.
 #[proc_macro]
 pub fn ops(input: TokenStream) -> TokenStream {
     finish(ops::expand(input.into()))

@@ -25,5 +25,5 @@ pub use map::{AffineExprs, AffineMap};
 pub use parse::{AffineNames, DeclaredNames, parse_affine_expr};
 pub use permutation::Positions;
 pub use set::{Constraint, IntegerSet};
-pub use strides::Strides;
+pub use strides::KnownStrides;
 pub use substitute::MAX_GROWN_NODES;

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::{AffineExpr, AffineExprKind, AffineExprs, AffineMap, AffineOp};
 
 /// How far apart neighbouring elements are along each dimension.
-pub type Strides = SmallVec<[Option<i64>; 6]>;
+pub type KnownStrides = SmallVec<[Option<i64>; 6]>;
 
 impl AffineMap {
     /// `(d0, d1) -> (offset + d0 * strides[0] + d1 * strides[1])`, with a new symbol for each unknown,
@@ -37,7 +37,7 @@ impl AffineMap {
     }
 
     /// The stride of each dimension and the offset, if the only result is such a sum.
-    pub fn strides_and_offset(self) -> Option<(Strides, Option<i64>)> {
+    pub fn strides_and_offset(self) -> Option<(KnownStrides, Option<i64>)> {
         let [position] = self.results() else { return None };
         let mut layout =
             Layout { strides: smallvec![AffineExpr::ZERO; self.dims() as usize], offset: AffineExpr::ZERO };

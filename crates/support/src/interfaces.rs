@@ -1,6 +1,7 @@
 //! Slots through which ops, types, attributes and dialects offer behaviour to code that does not know them.
 
 use std::any::Any;
+use std::mem::ManuallyDrop;
 use std::sync::OnceLock;
 
 /// One entry of [`Interfaces`]: a `&'static I`, type-erased, where `I` is usually a trait object.
@@ -11,13 +12,14 @@ pub type Implementation = &'static (dyn Any + Send + Sync);
 /// The interfaces that one definition implements.
 pub struct Interfaces {
     declared: &'static [Implementation],
-    attached: OnceLock<Box<boxcar::Vec<Implementation>>>,
+    /// Never dropped, so that a `static` definition may use struct update syntax.
+    attached: ManuallyDrop<OnceLock<Box<boxcar::Vec<Implementation>>>>,
 }
 
 impl Interfaces {
     /// The interfaces that a declaration lists.
     pub const fn new(declared: &'static [Implementation]) -> Self {
-        Self { declared, attached: OnceLock::new() }
+        Self { declared, attached: ManuallyDrop::new(OnceLock::new()) }
     }
 
     /// The implementation of `I`, if there is one.

@@ -1,8 +1,9 @@
 //! Worker threads, and stacks deep enough for input at the nesting limit.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -97,4 +98,57 @@ pub fn map_with<T: Send, S, R: Send>(
 /// [`map_with`] without scratch space.
 pub fn map<T: Send, R: Send>(parallel: bool, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     map_with(parallel, items, || (), |(), item| work(item))
+}
+
+/// Calls `produce` for each number below `count` on all threads, and `consume` on the results in order.
+///
+/// Producers stay a bounded distance ahead of the consumer, so few results exist at once.
+pub fn stream<S, R: Send>(
+    count: usize,
+    state: impl Fn() -> S + Sync,
+    produce: impl Fn(&mut S, usize) -> R + Sync,
+    consume: impl FnMut(R) + Send,
+) {
+    const MOST_WAITING: usize = 32;
+    struct Queue<R, C> {
+        waiting: BTreeMap<usize, R>,
+        consumed: usize,
+        /// Taken by the thread that is consuming.
+        consume: Option<C>,
+    }
+    /// Lets the others stop waiting for a result that a panic has lost.
+    struct Abandon<'a, R, C>(&'a Mutex<Queue<R, C>>, &'a Condvar);
+    impl<R, C> Drop for Abandon<'_, R, C> {
+        fn drop(&mut self) {
+            if std::thread::panicking() {
+                self.0.lock().unwrap_or_else(PoisonError::into_inner).consumed = usize::MAX;
+                self.1.notify_all();
+            }
+        }
+    }
+    let queue = Mutex::new(Queue { waiting: BTreeMap::new(), consumed: 0, consume: Some(consume) });
+    let (next, has_room) = (AtomicUsize::new(0), Condvar::new());
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    on_each_thread(true, count, || {
+        let (_abandon, mut state) = (Abandon(&queue, &has_room), state());
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && index < count
+        {
+            drop(has_room.wait_while(lock(), |queue| index.saturating_sub(queue.consumed) > MOST_WAITING));
+            let result = produce(&mut state, index);
+            let mut queue = lock();
+            queue.waiting.insert(index, result);
+            let Some(mut consume) = queue.consume.take() else { continue };
+            while let due = queue.consumed
+                && let Some(result) = queue.waiting.remove(&due)
+            {
+                drop(queue);
+                consume(result);
+                queue = lock();
+                queue.consumed = queue.consumed.saturating_add(1);
+                has_room.notify_all();
+            }
+            queue.consume = Some(consume);
+        }
+    });
 }

@@ -31,6 +31,12 @@ impl Spacing {
         spaced
     }
 
+    /// Steps over an attribute dictionary, which brings its own space when it is printed at all.
+    #[inline]
+    pub fn dictionary(&mut self) {
+        self.after_punctuation = false;
+    }
+
     /// Steps over anything but a literal, and tells whether a space goes before it.
     #[inline]
     pub fn value(&mut self) -> bool {

@@ -163,7 +163,9 @@ impl AliasTable {
         if use_aliases {
             table.name_aliases(stems);
         }
-        table.renumber(mentions);
+        if table.needs_numbering {
+            table.renumber(mentions);
+        }
         table
     }
 
@@ -256,9 +258,6 @@ impl AliasTable {
     /// [`new`](Self::new) does this with its own mentions. Call it again if those were collected in
     /// an order other than that of the text.
     pub fn renumber(&mut self, mentions: impl IntoIterator<Item = Mentions>) {
-        if !self.needs_numbering {
-            return;
-        }
         let definitions = |deferred| {
             self.definitions(deferred).map(|node| Mention { value: node.value, usage: Usage::Plain })
         };

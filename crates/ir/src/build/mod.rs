@@ -139,6 +139,14 @@ impl<'a> Builder<'a> {
         result
     }
 
+    /// Runs `work` without telling the listener of its changes.
+    pub fn unheard<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let listener = self.listener.take();
+        let result = work(self);
+        self.listener = listener;
+        result
+    }
+
     /// Keeps a warning or remark, as [`Ir::report`] does.
     pub fn report(&mut self, notice: Diagnostic) {
         self.ir.report(notice);

@@ -119,6 +119,14 @@ impl OpSpec {
         self.values_of(field).first().map(|value| value.ty(ir))
     }
 
+    /// The type of a typed attribute, or the type that a type attribute holds.
+    ///
+    /// # Panics
+    /// If the attribute is absent or is neither.
+    pub fn attribute_type(&self, field: Field) -> Type {
+        self.attr_of(field).and_then(|attr| attr.ty().or_else(|| attr.as_type())).expect("the attribute has no type")
+    }
+
     /// Records how long each group of operands is, if the op keeps that in an attribute.
     #[inline]
     pub fn set_operand_sizes(&mut self, sizes: impl IntoIterator<Item = usize>) {

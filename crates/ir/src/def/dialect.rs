@@ -24,8 +24,10 @@ pub struct Dialect {
     pub materialize_constant: Option<fn(&mut Builder<'_>, Attr, Type) -> Option<Op>>,
     /// Checks a discardable attribute, on any op, whose name starts with this dialect's.
     pub verify_attribute: Option<fn(Op, &Ir, Name, Attr) -> Result>,
-    /// Canonicalizations that are tried on every op, of any dialect.
+    /// Canonicalizations that are tried on ops of any dialect, before the op's own.
     pub patterns: &'static [Pattern],
+    /// The kinds of op that `patterns` may apply to. By default, all.
+    pub pattern_roots: fn(&OpDef) -> bool,
     /// Whether ops that it does not declare are accepted as unregistered ones.
     pub allows_unknown_ops: bool,
     /// Behaviour for the whole dialect, such as its rules for inlining.
@@ -45,6 +47,7 @@ impl Dialect {
             materialize_constant: None,
             verify_attribute: None,
             patterns: &[],
+            pattern_roots: |_| true,
             allows_unknown_ops: false,
             interfaces: Interfaces::new(&[]),
         }

@@ -1,0 +1,191 @@
+//! Reads a file of ops.
+//!
+//! The bodies of functions are skipped at first, by a guess from their indentation, and then read in
+//! parallel. If anything about that fails, the file is read again in order, which also finds the
+//! first error. So the result never depends on the guess.
+
+mod deferred;
+mod draft;
+mod metadata;
+mod operation;
+mod regions;
+mod values;
+
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use terrace_ir::{
+    Attr, Block, Builder, Context, InsertPoint, Ir, LocationKind, Name, OpDef, OpSpec, ParseEnv, Parser,
+};
+use terrace_source::{Cursor, Result, Source, Tokens};
+use terrace_support::threads::with_deep_stack;
+
+use self::deferred::Deferred;
+use self::draft::Draft;
+use self::operation::LateLocation;
+pub use self::regions::Argument;
+use self::regions::Labels;
+use self::values::ValueNames;
+pub use self::values::{ValueRef, ValueRefs};
+
+const MODULE: &str = "builtin.module";
+
+/// Below this size, a file is read in one pass.
+const BYTES_WORTH_DEFERRING: usize = 32 << 10;
+
+/// Choices about reading.
+#[derive(Clone, Debug, Default)]
+pub struct ParseOptions {
+    /// The part of the source to read, if not all of it.
+    pub range: Option<Range<usize>>,
+    /// The text must hold exactly one op, which becomes the root. Otherwise a module is put around it.
+    pub no_implicit_module: bool,
+}
+
+/// Reads `source` into an IR, which is not yet verified.
+pub fn parse(context: &Context, source: &Arc<Source>, options: &ParseOptions) -> Result<Ir> {
+    let range = options.range.clone().unwrap_or(0..source.bytes().len());
+    let attempt = |may_defer| -> Result<Ir> {
+        let env = ParseEnv::new(context);
+        let ir = Ir::with_source(context, Some(Arc::clone(source)));
+        let mut parser = OpParser::new(Cursor::new(source.bytes(), range.clone()), &env, ir);
+        parser.may_defer = may_defer;
+        parser.file(range.start as u32, options)?;
+        deferred::read_all(&mut parser.ir, &env, source, std::mem::take(&mut parser.deferred))?;
+        Ok(parser.ir)
+    };
+    let guessed = || (range.len() >= BYTES_WORTH_DEFERRING).then(|| attempt(true).ok()).flatten();
+    with_deep_stack(|| guessed().map_or_else(|| attempt(false), Ok)).map_err(|error| error.in_source(source))
+}
+
+/// Reads ops. It dereferences to a [`Parser`], for tokens, types and attributes.
+///
+/// Hand-written syntax uses it to fill in the *draft* of the current op, field by field and in any
+/// order. The op is created afterwards, once the signature's rules have supplied the remaining types.
+pub struct OpParser<'a> {
+    parser: Parser<'a>,
+    ir: Ir,
+    /// The block that ops are added to.
+    block: Block,
+    draft: Box<Draft>,
+    #[expect(clippy::vec_box, reason = "drafts are large, and change places at every region")]
+    spare_drafts: Vec<Box<Draft>>,
+    values: ValueNames<'a>,
+    labels: Labels<'a>,
+    default_dialect: &'static str,
+    /// Definitions by their spelling, with the default dialect that the spelling needs, if any.
+    known_ops: FxHashMap<&'a [u8], (&'static OpDef, Option<&'static str>)>,
+    late_locations: Vec<LateLocation<'a>>,
+    may_defer: bool,
+    deferred: Vec<Deferred<'a>>,
+}
+
+impl<'a> Deref for OpParser<'a> {
+    type Target = Parser<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Parser<'a> {
+        &self.parser
+    }
+}
+
+impl<'a> DerefMut for OpParser<'a> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Parser<'a> {
+        &mut self.parser
+    }
+}
+
+impl<'a> Tokens<'a> for OpParser<'a> {
+    #[inline]
+    fn cursor(&mut self) -> &mut Cursor<'a> {
+        &mut self.parser
+    }
+}
+
+impl<'a> OpParser<'a> {
+    fn new(cursor: Cursor<'a>, env: &'a ParseEnv<'a>, ir: Ir) -> Self {
+        Self {
+            parser: Parser::new(cursor, env),
+            block: ir.top_block(),
+            ir,
+            draft: Box::default(),
+            spare_drafts: Vec::new(),
+            values: ValueNames::default(),
+            labels: Labels::default(),
+            default_dialect: "builtin",
+            known_ops: FxHashMap::default(),
+            late_locations: Vec::new(),
+            may_defer: false,
+            deferred: Vec::new(),
+        }
+    }
+
+    /// The IR so far. The regions of an isolated op may be read later, so do not look inside them.
+    pub fn ir(&self) -> &Ir {
+        &self.ir
+    }
+
+    /// A builder with the current op's location, for filling a region that the syntax leaves out.
+    #[inline]
+    pub fn builder(&mut self) -> Builder<'_> {
+        let mut builder = Builder::new(&mut self.ir, InsertPoint::End(self.block));
+        builder.location = terrace_ir::Location::at_offset(self.draft.name_offset);
+        builder
+    }
+
+    fn file(&mut self, start: u32, options: &ParseOptions) -> Result {
+        let arena = self.builder().create_arena();
+        self.block = self.builder().create_detached_block(arena);
+        while !self.at_end() {
+            if matches!(self.peek(), b'#' | b'!') {
+                let alias = self.alias_definition()?;
+                self.env().define(alias)?;
+            } else if self.eat("{-#") {
+                self.metadata()?;
+            } else {
+                self.operation()?;
+            }
+        }
+        self.labels.check_all_defined()?;
+        self.finish()?;
+        self.choose_root(start, options)
+    }
+
+    /// Settles what had to wait for the end of the text.
+    fn finish(&mut self) -> Result {
+        self.check_no_forward_references()?;
+        self.resolve_late_locations()
+    }
+
+    fn choose_root(&mut self, start: u32, options: &ParseOptions) -> Result {
+        let (block, ir) = (self.block, &self.ir);
+        if block.only_op(ir).is_some_and(|op| options.no_implicit_module || op.name(ir) == MODULE) {
+            self.ir.set_top_block(block);
+            return Ok(());
+        }
+        let Some(module) = ir.context().op(MODULE).filter(|_| !options.no_implicit_module) else {
+            let message = format!(
+                "without an implicit module there must be one top-level op, not {}",
+                block.ops(ir).count()
+            );
+            return Err(self.error_at(start, message));
+        };
+        let location = match ir.source() {
+            Some(source) if start == 0 => {
+                let file = Name::new(source.name());
+                Attr::location(LocationKind::File { file, line: 0, column: 0, end_line: 0, end_column: 0 })
+                    .into()
+            }
+            _ => terrace_ir::Location::at_offset(start),
+        };
+        let mut builder = self.ir.builder();
+        builder.location = location;
+        let mut spec = OpSpec::new(module);
+        spec.regions.push(builder.create_detached_region(block.arena()));
+        builder.move_block(block, spec.regions[0], None);
+        builder.create(&spec);
+        Ok(())
+    }
+}

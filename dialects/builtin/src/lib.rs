@@ -1,0 +1,14 @@
+//! The builtin dialect's ops. Its types and attributes are part of the core.
+
+mod fold;
+mod ops;
+mod verify;
+
+pub use ops::*;
+use terrace_api::prelude::*;
+
+/// The builtin dialect.
+pub static DIALECT: Dialect = Dialect {
+    ops: &[&OPS],
+    ..Dialect::new("builtin", "Modules, and casts that stand in during a conversion.")
+};

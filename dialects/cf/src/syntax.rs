@@ -1,0 +1,51 @@
+use terrace_api::prelude::*;
+
+use crate::SwitchOp;
+
+/// `default: ^a, 1: ^b(%x : i32), ...`, a line each.
+pub const SWITCH_CASES: Directive = Directive {
+    parse: |p, _| parse_cases(p),
+    print: |op, ir, p, _| print_cases(SwitchOp::assume(op), ir, p),
+};
+
+fn parse_cases(p: &mut OpParser<'_>) -> Result {
+    let flag_type = p.types_so_far(SwitchOp::FLAG)[0];
+    ensure!(flag_type.is_integer(), "'flag' must be an integer, but is {flag_type}");
+    p.expect("default")?;
+    p.expect(":")?;
+    let (operands, types) = p.successor_with_operands()?;
+    p.set_operands(SwitchOp::DEFAULT_ARGUMENTS, &operands);
+    p.set_types(SwitchOp::DEFAULT_ARGUMENTS, &types);
+
+    let (mut values, mut lists, mut all_types) = (Vec::new(), Vec::new(), Vec::new());
+    while p.eat(",") {
+        values.push(Attr::integer(flag_type, p.integer()?));
+        p.expect(":")?;
+        let (operands, types) = p.successor_with_operands()?;
+        lists.push(operands);
+        all_types.extend(types);
+    }
+    if !values.is_empty() {
+        p.set_attr(
+            SwitchOp::CASE_VALUES,
+            Attr::dense_from_attrs(Type::vector(&[values.len() as i64], flag_type), &values),
+        );
+    }
+    p.set_operand_lists(SwitchOp::CASE_ARGUMENTS, &lists);
+    p.set_types(SwitchOp::CASE_ARGUMENTS, &all_types);
+    Ok(())
+}
+
+fn print_cases(op: SwitchOp, ir: &Ir, p: &mut OpPrinter<'_>) {
+    p.text("  default: ").successor_with_operands(op.default_destination(ir), &op.default_arguments(ir));
+    for ((value, block), operands) in
+        op.cases(ir).iter().zip(op.case_destinations(ir)).zip(op.case_arguments(ir))
+    {
+        p.text(",").newline().text("  ");
+        value.write_decimal(&mut p.out, true);
+        p.text(": ").successor_with_operands(block, &operands);
+    }
+    if op.successor_count(ir) > 1 {
+        p.newline();
+    }
+}
