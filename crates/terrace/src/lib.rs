@@ -1,0 +1,130 @@
+//! MLIR in Rust: read it, check it, rewrite it and print it.
+//!
+//! ```
+//! let mut ir = terrace::parse_str(
+//!     "func.func @twice(%x: i32) -> i32 {
+//!        %sum = arith.addi %x, %x : i32
+//!        %same = arith.addi %x, %x : i32
+//!        return %same : i32
+//!      }",
+//! )?;
+//! terrace::run_pipeline(&mut ir, "builtin.module(func.func(cse))")?;
+//! assert_eq!(terrace::to_text(&ir).matches("arith.addi").count(), 1);
+//! # Ok::<(), terrace::Diagnostic>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | read, transform and print with everything built in | the functions on this page |
+//! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`] |
+//! | name the ops of a built-in dialect | [`dialects`] |
+//! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
+//! | make your own `opt` tool | [`Opt`] with [`context`] and [`pass_registry`] |
+//!
+//! # Features
+//!
+//! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `cli` builds the
+//! `terrace` command. Both are on by default.
+
+pub mod dialects;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use terrace_api as api;
+pub use terrace_api::{Context, Diagnostic, Ir, Source};
+use terrace_api::{ParseOptions, PrintOptions};
+pub use terrace_driver as driver;
+pub use terrace_driver::Opt;
+pub use terrace_passes as passes;
+pub use terrace_rewrite as rewrite;
+use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
+pub use terrace_source::Result;
+
+/// The names for working with IR and for writing dialects and passes: `use terrace::prelude::*`.
+pub mod prelude {
+    pub use terrace_api::prelude::*;
+    pub use terrace_rewrite::{Anchor, Pass, PassContext, PassManager, PassOption, PassRegistry, Pipeline};
+}
+
+/// A context with every dialect that is compiled in.
+pub fn context() -> Context {
+    dialects::ALL.iter().copied().fold(Context::new(), Context::with_dialect)
+}
+
+/// A registry of every pass that is compiled in.
+pub fn pass_registry() -> PassRegistry {
+    let mut registry = PassRegistry::new();
+    passes::register(&mut registry);
+    dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));
+    registry
+}
+
+/// `terrace opt`, to run in this process.
+///
+/// ```
+/// let run = terrace::opt().capture(["--mlir-print-op-generic"], "module {}");
+/// assert!(run.output.starts_with(br#""builtin.module"() ({"#));
+/// ```
+///
+/// A tool with more dialects or passes is made in the same way:
+///
+/// ```no_run
+/// use terrace::api::Dialect;
+///
+/// static TOY: Dialect = Dialect::new("toy", "A dialect of our own.");
+///
+/// fn main() -> std::process::ExitCode {
+///     let context = terrace::context().with_dialect(&TOY);
+///     terrace::Opt::new(context, terrace::pass_registry()).named("toy-opt", "1.0").main()
+/// }
+/// ```
+pub fn opt() -> Opt {
+    Opt::new(context(), pass_registry()).named("terrace opt", env!("CARGO_PKG_VERSION"))
+}
+
+/// Parses and verifies `text`, with the built-in dialects.
+///
+/// ```
+/// let error = terrace::parse_str("module { oops }").err().unwrap();
+/// assert_eq!(error.place().position(), Some(("<string>", 1, 10)));
+/// ```
+pub fn parse_str(text: &str) -> Result<Ir> {
+    parse_source(&context(), &Source::from_bytes("<string>", text.into())?)
+}
+
+/// Parses and verifies the file at `path`, with the built-in dialects.
+///
+/// A large file is mapped, so it must not be rewritten in place while the IR lives.
+/// [`OutputFile`](driver::OutputFile) replaces it safely.
+pub fn parse_file(path: impl AsRef<Path>) -> Result<Ir> {
+    parse_source(&context(), &Source::open(path.as_ref())?)
+}
+
+/// Parses and verifies `source`, with the dialects and options of `context`.
+///
+/// ```
+/// let context = terrace::context().with_unregistered(true);
+/// let ir = terrace::parse_source(&context, &terrace::Source::from_text("toy.mlir", r#""toy.nop"() : () -> ()"#))?;
+/// assert_eq!(ir.root().children(&ir).count(), 1);
+/// # Ok::<(), terrace::Diagnostic>(())
+/// ```
+pub fn parse_source(context: &Context, source: &Arc<Source>) -> Result<Ir> {
+    let ir = api::parse(context, source, &ParseOptions::default())?;
+    ir.root().verify(&ir)?;
+    Ok(ir)
+}
+
+/// Runs a pipeline of built-in passes, written as for `--pass-pipeline`, on valid IR.
+///
+/// A failure gives the first error. What passes print goes to standard error, and their warnings wait in
+/// [`Ir::take_notices`]. A [`PassManager`] gives more control.
+pub fn run_pipeline(ir: &mut Ir, pipeline: &str) -> Result {
+    let manager = PassManager::new(Pipeline::parse(pipeline, &pass_registry())?);
+    manager.run(ir, &mut std::io::stderr()).or_else(|errors| errors.into_iter().next().map_or(Ok(()), Err))
+}
+
+/// The text of valid IR, as `terrace opt` prints it. [`api::print`] takes options and a writer.
+pub fn to_text(ir: &Ir) -> String {
+    api::to_string(ir, ir.root(), &PrintOptions::default())
+}

@@ -1,0 +1,7 @@
+//! Tests of the command, and of all the dialects together.
+
+#![cfg(all(feature = "cli", feature = "all-dialects"))]
+
+mod command;
+#[cfg(unix)]
+mod output_files;
