@@ -179,6 +179,18 @@ impl Op {
         }
     }
 
+    /// Calls `visit` with each op that a reference among this op's own attributes may name.
+    ///
+    /// An unregistered op on the way out is taken not to be a symbol table, so no symbol is overlooked.
+    pub fn for_each_referenced_symbol(self, ir: &Ir, mut visit: impl FnMut(Op)) {
+        self.for_each_symbol_reference(ir, |reference| {
+            let tables = self.ancestors(ir).filter(|op| op.has(ir, Traits::SymbolTable));
+            // A symbol table's own attributes may name its members or its siblings.
+            let tables = tables.take(1 + usize::from(self.has(ir, Traits::SymbolTable)));
+            tables.filter_map(|table| table.resolve_in_table(ir, reference)).for_each(&mut visit);
+        });
+    }
+
     /// The references in this op's regions, without entering nested symbol tables.
     ///
     /// `None` if an unregistered op there might be a symbol table, so that the answer is not known.

@@ -37,6 +37,17 @@ impl Op {
         self.post_order(ir).filter_map(|op| op.cast(ir)).collect()
     }
 
+    /// This op and those nested in it, in pre-order, without entering the regions of other isolated ops.
+    pub fn pre_order_in_body(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        self.pre_order_where(ir, move |op| op == self || op.inner_arena(ir).is_none())
+    }
+
+    /// The outermost isolated ops that are nested in this one.
+    pub fn isolated_ops_inside(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        let inside = self.may_hold_isolated_ops(ir).then(|| self.pre_order_in_body(ir).skip(1));
+        inside.into_iter().flatten().filter(|op| op.inner_arena(ir).is_some())
+    }
+
     /// The ops directly in this op's regions.
     pub fn children(self, ir: &Ir) -> impl Iterator<Item = Op> {
         self.regions(ir).flat_map(|region| region.ops(ir))
