@@ -1,0 +1,47 @@
+use terrace_api::prelude::*;
+
+use crate::{ConstantOp, MulIOp, SelectOp};
+
+/// The result's type, after the condition's unless that is `i1`.
+pub const SELECT_TYPES: Directive = Directive {
+    parse: |p, _| {
+        let first = p.ty()?;
+        let (condition, result) = if p.eat(",") { (first, p.ty()?) } else { (Type::I1, first) };
+        p.set_type(SelectOp::CONDITION, condition);
+        p.set_type(SelectOp::RESULT, result);
+        Ok(())
+    },
+    print: |op, ir, p, _| {
+        let op = SelectOp::assume(op);
+        let condition = op.condition(ir).ty(ir);
+        if condition != Type::I1 {
+            p.ty(condition).text(", ");
+        }
+        p.ty(op.result(ir).ty(ir));
+    },
+};
+
+/// `%true`, `%c4` for an index, `%c4_i32` for another integer, and `%cst` for the rest.
+pub fn name_constant(op: ConstantOp, ir: &Ir, namer: &mut Namer<'_>) {
+    let (value, result) = (op.value(ir), op.result(ir));
+    let Some(number) = value.as_apint() else { return namer.name_first_result(*op, ir, "cst") };
+    match result.ty(ir) {
+        Type::I1 => namer.name_first_result(*op, ir, if number.is_zero() { "false" } else { "true" }),
+        Type::INDEX => namer.name(result, format_args!("c{number}")),
+        _ => namer.name(result, format_args!("c{number}_i{}", number.width())),
+    }
+}
+
+/// `%c4_vscale` for a multiple of the hardware's vector scale.
+pub fn name_product(op: MulIOp, ir: &Ir, namer: &mut Namer<'_>) {
+    let (lhs, rhs, result) = (op.lhs(ir), op.rhs(ir), op.result(ir));
+    let factor = |constant: Value, scale: Value| {
+        scale.defining_op(ir).filter(|scale| scale.name(ir) == "vector.vscale")?;
+        ir.constant_i64(constant)
+    };
+    if result.ty(ir) == Type::INDEX
+        && let Some(factor) = factor(lhs, rhs).or_else(|| factor(rhs, lhs))
+    {
+        namer.name(result, format_args!("c{factor}_vscale"));
+    }
+}
