@@ -19,6 +19,8 @@ macro_rules! dialects {
 }
 
 dialects! {
+    "arith" => arith,
     "cf" => cf,
     "func" => func,
+    "ub" => ub,
 }
