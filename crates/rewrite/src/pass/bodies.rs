@@ -3,11 +3,18 @@
 use terrace_ir::{Ir, Op};
 use terrace_support::threads;
 
+use crate::regions::Contents;
+
 /// Runs `work` on each isolated op nested in `root`, inner ones first and in parallel, and last on `root`.
 ///
 /// Each call should leave the regions of other isolated ops alone. The results come in post-order.
 pub fn for_each_body<R: Send>(ir: &mut Ir, root: Op, work: impl Fn(&mut Ir, Op) -> R + Sync) -> Vec<R> {
     threads::with_deep_stack(|| visit(ir, root, &work))
+}
+
+/// The ops nested in `root`, in post-order, without those inside other isolated ops.
+pub fn ops_in_body(ir: &Ir, root: Op) -> Vec<Op> {
+    Contents::post_order(ir, root).ops
 }
 
 fn visit<R: Send>(ir: &mut Ir, root: Op, work: &(dyn Fn(&mut Ir, Op) -> R + Sync)) -> Vec<R> {

@@ -9,7 +9,7 @@ mod pipeline;
 mod registry;
 mod reports;
 
-pub use bodies::for_each_body;
+pub use bodies::{for_each_body, ops_in_body};
 pub use context::PassContext;
 pub use dumps::{IrDumps, PassFilter};
 pub use manager::PassManager;

@@ -1,0 +1,65 @@
+use rustc_hash::FxHashMap;
+use terrace_interfaces::{RegionBranch, is_memory_effect_free};
+use terrace_ir::{InsertPoint, Ir, Op, Region, Traits};
+use terrace_rewrite::{Pass, PassContext, Statistic, for_each_body, ops_in_body};
+use terrace_source::Result;
+
+const SUNK: Statistic = Statistic::new("num-sunk", "moves of an op into a region");
+
+/// Moves each op without effects into the region that alone uses it, if that region runs at most once.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct ControlFlowSink;
+
+impl Pass for ControlFlowSink {
+    const NAME: &str = "control-flow-sink";
+    const DOC: &str = "Moves ops into the conditional regions that alone use them";
+    const STATISTICS: &[Statistic] = &[SUNK];
+
+    fn run(&self, ir: &mut Ir, op: Op, context: &mut PassContext) -> Result {
+        let counts = for_each_body(ir, op, |ir, root| {
+            let ops = ops_in_body(ir, root).into_iter();
+            let regions: Vec<_> = ops.flat_map(|op| regions_run_at_most_once(ir, op)).collect();
+            regions.into_iter().map(|region| sink_into(ir, region)).sum::<usize>()
+        });
+        context.count(SUNK, counts.iter().sum());
+        Ok(())
+    }
+}
+
+fn regions_run_at_most_once(ir: &Ir, op: Op) -> Vec<Region> {
+    let Some(branch) = op.interface::<dyn RegionBranch>(ir) else { return Vec::new() };
+    let constants: Vec<_> = op.iter_operands(ir).map(|operand| operand.constant(ir)).collect();
+    let is_rare = |region: &Region| {
+        branch.invocation_bounds(ir, region.position(ir), &constants).upper.is_some_and(|upper| upper <= 1)
+    };
+    op.regions(ir).filter(is_rare).collect()
+}
+
+/// Returns how many ops came into `region`.
+fn sink_into(ir: &mut Ir, region: Region) -> usize {
+    let (Some(entry), Some(parent)) = (region.entry(ir), region.parent_op(ir)) else { return 0 };
+    let is_inside = |ir: &Ir, op: Op| region.ancestor_of(ir, op).is_some();
+    // Remembering one outside user of an op spares a search of its uses for each user inside.
+    let mut outside_users = FxHashMap::<Op, Op>::default();
+    let mut pending: Vec<Op> = region.ops(ir).collect();
+    let mut count = 0;
+    while let Some(user) = pending.pop() {
+        for operand in user.operands(ir) {
+            let Some(op) = operand.defining_op(ir).filter(|&op| !is_inside(ir, op)) else { continue };
+            let known = outside_users.get(&op).copied().into_iter();
+            let outside_user = known.chain(op.users(ir)).find(|&user| !is_inside(ir, user));
+            if let Some(user) = outside_user {
+                outside_users.insert(op, user);
+            } else if is_memory_effect_free(ir, op)
+                && !op.has(ir, Traits::Terminator)
+                && !op.contains(ir, parent)
+            {
+                let start = InsertPoint::start(ir, entry);
+                ir.builder().move_op(op, start);
+                pending.push(op);
+                count += 1;
+            }
+        }
+    }
+    count
+}
