@@ -18,6 +18,7 @@ mod effects;
 mod elementwise;
 mod function;
 mod hoisting;
+mod in_parallel;
 mod inliner;
 mod loop_like;
 mod memory_slot;
@@ -42,6 +43,7 @@ pub use effects::{
 pub use elementwise::{Scalar, fold_binary, fold_elementwise, fold_ternary, fold_unary, map_constants};
 pub use function::{FunctionLike, SignatureAttributes, SignaturePart};
 pub use hoisting::{ConstantHoisting, KEEP_CONSTANTS_INSIDE, constant_region};
+pub use in_parallel::{InParallel, ParallelCombining};
 pub use inliner::{ALWAYS_INLINE, Inliner};
 pub use loop_like::LoopLike;
 pub use memory_slot::{
