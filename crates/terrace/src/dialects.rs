@@ -22,5 +22,7 @@ dialects! {
     "arith" => arith,
     "cf" => cf,
     "func" => func,
+    "memref" => memref,
+    "tensor" => tensor,
     "ub" => ub,
 }
