@@ -7,9 +7,6 @@ use crate::body::{BodyState, Incoming, Outgoing, Returned};
 use crate::survey::{self, Unit};
 use crate::{ForwardAnalysis, Solution};
 
-/// Below this many ops in all, waking another thread costs more than it saves.
-pub(crate) const OPS_WORTH_THREADS: usize = 2000;
-
 /// What every body may read during a round.
 pub(crate) struct Program<F> {
     pub units: Vec<Unit>,
@@ -99,9 +96,8 @@ fn run_jobs<T: Send, R: Send>(
 ) -> Vec<R> {
     jobs.sort_by_key(|&(_, has_inner_bodies, _)| has_inner_bodies);
     let leaves = jobs.partition_point(|&(_, has_inner_bodies, _)| !has_inner_bodies);
-    let size: usize = jobs[..leaves].iter().map(|(owner, ..)| owner.size_estimate(ir)).sum();
     let mut results = Vec::new();
-    if leaves > 1 && size >= OPS_WORTH_THREADS {
+    if leaves > 1 && ir.is_worth_threads(jobs[..leaves].iter().map(|&(owner, ..)| owner)) {
         let leaves = jobs.drain(..leaves).map(|(owner, _, job)| (owner, job)).collect();
         results = ir.for_each_isolated_with(true, leaves, || (), |(), ir, job| work(ir, job));
     }

@@ -3,9 +3,6 @@
 use rustc_hash::FxHashSet;
 use terrace_interfaces::{Call, as_callable};
 use terrace_ir::{Ir, Op, Traits};
-use terrace_support::threads;
-
-use crate::solver::OPS_WORTH_THREADS;
 
 /// The op that was given to the solver, or an isolated op inside it.
 pub(crate) struct Unit {
@@ -46,10 +43,8 @@ pub(crate) fn units(ir: &Ir, root: Op) -> Vec<Unit> {
 /// The symbols that are referred to other than as the target of a call, or `None` if that is not known.
 fn escaped_symbols(ir: &Ir, units: &[Unit]) -> Option<FxHashSet<Op>> {
     let owners: Vec<_> = units.iter().map(|unit| unit.owner).collect();
-    let size: usize = owners.iter().map(|owner| owner.size_estimate(ir)).sum();
-    let parallel = size >= OPS_WORTH_THREADS && ir.context().uses_threads();
     let mut escaped = FxHashSet::default();
-    for found in threads::map(parallel, owners, |owner| escaped_in(ir, owner)) {
+    for found in ir.map_ops(owners, |owner| escaped_in(ir, owner)) {
         escaped.extend(found?);
     }
     Some(escaped)

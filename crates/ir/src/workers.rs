@@ -40,6 +40,17 @@ impl Scope {
 }
 
 impl Ir {
+    /// Whether threads are allowed, and `ops` hold enough to gain from them.
+    pub fn is_worth_threads(&self, ops: impl IntoIterator<Item = Op>) -> bool {
+        let size: usize = ops.into_iter().map(|op| op.size_estimate(self)).sum();
+        size >= OPS_WORTH_THREADS && self.context().uses_threads()
+    }
+
+    /// Runs `work`, which only reads, on each of `ops`, in parallel, and returns the results in order.
+    pub fn map_ops<R: Send>(&self, ops: Vec<Op>, work: impl Fn(Op) -> R + Sync) -> Vec<R> {
+        threads::map(self.is_worth_threads(ops.iter().copied()), ops, work)
+    }
+
     /// Runs `work` on each of `ops`, in parallel, and returns the results in order.
     ///
     /// `work` may change the attributes of its op and anything nested in it. It may read the rest of
@@ -52,9 +63,8 @@ impl Ir {
         ops: &[Op],
         work: impl Fn(&mut Ir, Op) -> R + Sync,
     ) -> Vec<R> {
-        let size: usize = ops.iter().map(|op| op.size_estimate(self)).sum();
         let jobs = ops.iter().map(|&op| (op, op)).collect();
-        self.for_each_isolated_with(size >= OPS_WORTH_THREADS, jobs, || (), |(), ir, op| work(ir, op))
+        self.for_each_isolated_with(self.is_worth_threads(ops.iter().copied()), jobs, || (), |(), ir, op| work(ir, op))
     }
 
     /// [`Ir::for_each_isolated`] with an input for each op and scratch space for each thread.

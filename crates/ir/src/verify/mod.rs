@@ -12,9 +12,6 @@ use terrace_support::threads;
 
 use crate::{Block, Dominance, Ir, Op, Traits, VerifyHook};
 
-/// Below this many ops in all, waking another thread costs more than it saves.
-const OPS_WORTH_THREADS: usize = 2000;
-
 type Errors = Vec<Diagnostic>;
 
 impl Op {
@@ -94,10 +91,8 @@ impl<'a> Unit<'a> {
         if isolated.is_empty() {
             return Ok(());
         }
-        let size: usize = isolated.iter().map(|op| op.size_estimate(ir)).sum();
-        let parallel = size >= OPS_WORTH_THREADS && ir.context().uses_threads();
         let mut errors = Errors::new();
-        for outcome in threads::map(parallel, isolated, |op| Unit::check(ir, op)) {
+        for outcome in ir.map_ops(isolated, |op| Unit::check(ir, op)) {
             match outcome {
                 Ok(users) => self.symbol_users.extend(users),
                 Err(found) => errors.extend(found),
