@@ -5,3 +5,4 @@
 mod command;
 #[cfg(unix)]
 mod output_files;
+mod random;
