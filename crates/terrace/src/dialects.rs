@@ -23,6 +23,7 @@ dialects! {
     "cf" => cf,
     "func" => func,
     "memref" => memref,
+    "scf" => scf,
     "tensor" => tensor,
     "ub" => ub,
 }
