@@ -1,9 +1,9 @@
-//! Mistakes in declarations of enums, types and attributes.
+//! Mistakes in declarations.
 
 use proc_macro2::TokenStream;
 
 use crate::names::{pascal_case, snake_case};
-use crate::{Family, enums, parametric};
+use crate::{Family, enums, ops, parametric};
 
 #[track_caller]
 fn assert_refusals(expand: fn(TokenStream) -> syn::Result<TokenStream>, cases: &[(&str, &str)]) {
@@ -60,4 +60,30 @@ fn mistakes_in_types_are_refused() {
             (r#"T = "t" { format() syntax(parse, print) }"#, "either `format` or `syntax`"),
         ],
     );
+}
+
+/// Each mistake, the message for it, and the word that the compiler underlines.
+#[test]
+fn mistakes_in_ops_are_refused_where_they_stand() {
+    let cases = [
+        (r#"operands(lhs: T) format(lsh attr_dict)"#, "the op has no `lsh`", "lsh"),
+        (r#"operands(a: T, loose: T) format(a loose attr_dict type(a))"#, "cannot be inferred", "loose"),
+        (r#"results(out: T) format(attr_dict)"#, "cannot be inferred", "out"),
+        (r#"operands(hidden: exactly(T)) format(attr_dict)"#, "does not appear", "hidden"),
+        (r#"operands(a: exactly(T)) format(a a attr_dict)"#, "appears twice", "a"),
+        (r#"operands(a: exactly(T)) format(("x" a^)? attr_dict)"#, "must be optional", "a"),
+        (r#"format("two words" attr_dict)"#, "one keyword", r#""two words""#),
+        (r#"format("x")"#, "needs `attr_dict`", "format"),
+        (r#"operands(a: T) same_type(a, absent)"#, "the op has no `absent`", "absent"),
+        (r#"operands(a: T) effects(erase(a))"#, "the effects are", "erase"),
+        (r#"operands(a: T) results(a: T)"#, "declared twice", "a"),
+        (r#"family(Missing)"#, "no family", "Missing"),
+        (r#"operand(a: T)"#, "not a clause", "operand"),
+    ];
+    for (clauses, message, word) in cases {
+        let input = format!(r#"dialect "toy"; AnOp = "op" {{ {clauses} }}"#).parse().unwrap();
+        let error = ops::expand(input).expect_err(clauses);
+        assert!(error.to_string().contains(message), "{clauses}: {error}");
+        assert_eq!(error.span().source_text().as_deref(), Some(word), "{clauses}");
+    }
 }

@@ -70,6 +70,8 @@ traits! {
     SameOperandsElementType
     /// All operands and results have one element type.
     SameOperandsAndResultElementType
+    /// The generic form lists the inherent attributes among the discardable ones, not as properties.
+    AttributesInDictionary
     /// The custom syntax spells out the op's inherent affine maps, so they need no aliases.
     InlineAffineMaps
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use terrace_ir::{Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Type, TypeRule, Types};
+use terrace_ir::{
+    Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Traits, Type, TypeRule, Types,
+};
 use terrace_source::{Result, bail, ensure};
 
 use super::{OpParser, ValueRef, ValueRefs};
@@ -278,7 +280,7 @@ impl OpParser<'_> {
         let (signature, mut discardable) = (draft.signature(), 0);
         for index in 0..draft.entries.len() {
             let (name, value) = draft.entries[index];
-            let Some(field) = inherent_field(signature, name) else {
+            let Some(field) = inherent_field(draft.spec.def, name) else {
                 ensure!(!is_properties, "has no property '{name}'{}", suggest_attribute(signature, name));
                 draft.entries.swap(discardable, index);
                 discardable += 1;
@@ -364,10 +366,11 @@ impl OpParser<'_> {
     }
 }
 
-/// The inherent attribute with this key. MLIR still reads the older spellings of the group sizes.
+/// The inherent attribute with this key. Properties may use the older spellings of the group sizes.
 #[inline]
-fn inherent_field(signature: &Signature, name: Name) -> Option<Field> {
-    signature.attribute_named(match name.bytes() {
+fn inherent_field(def: &OpDef, name: Name) -> Option<Field> {
+    def.signature.attribute_named(match name.bytes() {
+        name if def.has(Traits::AttributesInDictionary) => name,
         b"operand_segment_sizes" => Signature::OPERAND_SIZES.as_bytes(),
         b"result_segment_sizes" => Signature::RESULT_SIZES.as_bytes(),
         other => other,

@@ -37,12 +37,9 @@ impl OpParser<'_> {
     }
 
     fn resource_group(&mut self, is_dialect: bool) -> Result {
-        let (start, group) = (self.offset(), self.keyword()?);
-        if is_dialect && group != "builtin" {
-            return Err(
-                self.error_at(start, format!("only the builtin dialect has resources, not '{group}'"))
-            );
-        }
+        let start = self.offset();
+        let group =
+            self.eat_keyword().ok_or_else(|| self.error("expected the name of a group of resources"))?;
         self.expect(":")?;
         self.delimited("{", "}", |p| {
             let key = Name::new(p.keyword_or_string()?);
@@ -66,7 +63,13 @@ impl OpParser<'_> {
                 }
             }
             Ok(())
-        })
+        })?;
+        if is_dialect && group != "builtin" {
+            return Err(
+                self.error_at(start, format!("only the builtin dialect has resources, not '{group}'"))
+            );
+        }
+        Ok(())
     }
 
     fn resource(&mut self) -> Result<Resource> {

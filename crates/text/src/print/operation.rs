@@ -95,9 +95,10 @@ impl OpPrinter<'_> {
         if op.successor_count(ir) > 0 {
             self.text("[").join(", ", op.successors(ir), Self::successor).text("]");
         }
+        let has_properties = !op.has(ir, Traits::AttributesInDictionary);
         if let Some(properties) = op.unregistered_properties(ir) {
             self.text(" <").attr(properties).text(">");
-        } else if op.inherent_slots(ir).any(|slot| slot.is_some()) {
+        } else if has_properties && op.inherent_slots(ir).any(|slot| slot.is_some()) {
             self.text(" <{");
             self.attrs
                 .join(", ", op.inherent_attrs(ir), |p, (name, value)| p.named_attr(name, value))
@@ -106,7 +107,11 @@ impl OpPrinter<'_> {
         if op.region_count(ir) > 0 {
             self.text(" (").generic_regions(op).text(")");
         }
-        self.dictionary(" ", op.discardable_attrs(ir));
+        if has_properties {
+            self.dictionary(" ", op.discardable_attrs(ir));
+        } else {
+            self.dictionary(" ", &op.attrs(ir));
+        }
         self.text(" : ").function_type(&op.operand_types(ir), &op.result_types(ir));
     }
 
