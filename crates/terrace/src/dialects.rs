@@ -25,5 +25,6 @@ dialects! {
     "memref" => memref,
     "scf" => scf,
     "tensor" => tensor,
+    "irdl" => irdl,
     "ub" => ub,
 }

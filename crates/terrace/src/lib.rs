@@ -19,7 +19,8 @@
 //! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`] |
 //! | name the ops of a built-in dialect | [`dialects`] |
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
-//! | make your own `opt` tool | [`Opt`] with [`context`] and [`pass_registry`] |
+//! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
+//! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
 //! # Features
 //!
@@ -76,11 +77,19 @@ pub fn pass_registry() -> PassRegistry {
 ///
 /// fn main() -> std::process::ExitCode {
 ///     let context = terrace::context().with_dialect(&TOY);
-///     terrace::Opt::new(context, terrace::pass_registry()).named("toy-opt", "1.0").main()
+///     terrace::opt_with(context, terrace::pass_registry()).named("toy-opt", "1.0").main()
 /// }
 /// ```
 pub fn opt() -> Opt {
-    Opt::new(context(), pass_registry()).named("terrace opt", env!("CARGO_PKG_VERSION"))
+    opt_with(context(), pass_registry()).named("terrace opt", env!("CARGO_PKG_VERSION"))
+}
+
+/// A tool like `terrace opt`, over your own choice of dialects and passes.
+pub fn opt_with(context: Context, passes: PassRegistry) -> Opt {
+    let opt = Opt::new(context, passes);
+    #[cfg(feature = "irdl")]
+    let opt = opt.with_irdl_loader(dialects::irdl::load);
+    opt
 }
 
 /// Parses and verifies `text`, with the built-in dialects.
