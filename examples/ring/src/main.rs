@@ -1,0 +1,5 @@
+//! The `ring-opt` command.
+
+fn main() -> std::process::ExitCode {
+    ring::opt().main()
+}
