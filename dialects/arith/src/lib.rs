@@ -4,14 +4,17 @@
 
 mod attributes;
 mod constants;
+mod fold;
 mod interfaces;
 mod ops;
+mod patterns;
 mod syntax;
 mod verify;
 
 pub use attributes::*;
 pub use constants::*;
 pub use ops::*;
+pub use syntax::name_results_as_declared;
 use terrace_api::prelude::*;
 
 /// The arith dialect.

@@ -45,3 +45,10 @@ pub fn name_product(op: MulIOp, ir: &Ir, namer: &mut Namer<'_>) {
         namer.name(result, format_args!("c{factor}_vscale"));
     }
 }
+
+/// Names each result of an op as its declaration does, as `%low, %high`.
+pub fn name_results_as_declared(op: Op, ir: &Ir, namer: &mut Namer<'_>) {
+    for (result, declared) in op.iter_results(ir).zip(op.def(ir).signature.results) {
+        namer.name(result, declared.name);
+    }
+}
