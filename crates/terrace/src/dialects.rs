@@ -21,10 +21,13 @@ macro_rules! dialects {
 dialects! {
     "arith" => arith,
     "cf" => cf,
+    "complex" => complex,
     "func" => func,
     "memref" => memref,
     "scf" => scf,
     "tensor" => tensor,
     "irdl" => irdl,
+    "index" => index,
+    "math" => math,
     "ub" => ub,
 }
