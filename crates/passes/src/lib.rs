@@ -12,6 +12,7 @@ mod slots;
 mod strip_debug_info;
 mod symbol_dce;
 mod symbol_privatize;
+mod unrealized_casts;
 
 pub use canonicalize::Canonicalize;
 pub use cse::Cse;
@@ -26,6 +27,7 @@ pub use strip_debug_info::StripDebugInfo;
 pub use symbol_dce::SymbolDce;
 pub use symbol_privatize::SymbolPrivatize;
 use terrace_rewrite::PassRegistry;
+pub use unrealized_casts::ReconcileUnrealizedCasts;
 
 /// Adds every pass of this crate to `registry`.
 pub fn register(registry: &mut PassRegistry) {
@@ -38,6 +40,7 @@ pub fn register(registry: &mut PassRegistry) {
     registry.register::<PrintOpStats>();
     registry.register::<Sccp>();
     registry.register::<Sroa>();
+    registry.register::<ReconcileUnrealizedCasts>();
     registry.register::<StripDebugInfo>();
     registry.register::<SymbolDce>();
     registry.register::<SymbolPrivatize>();
