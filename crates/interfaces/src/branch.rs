@@ -51,7 +51,7 @@ pub trait Branch: AnyOp {
         let (op, operands) = (self.as_op(), self.successor_operands(ir, index));
         let Some(group) = operands.group else { return 0..0 };
         let all = op.range_of(ir, group);
-        let Some((_, sizes)) = list_sizes(ir, op, group) else { return all };
+        let Some((_, sizes)) = list_sizes(ir, op, group).filter(|_| !all.is_empty()) else { return all };
         let start = all.start + sizes.iter().take(operands.list).sum::<i64>() as usize;
         start..start + sizes.get(operands.list).map_or(0, |&size| size as usize)
     }

@@ -128,6 +128,35 @@ impl Value {
     pub fn has_one_use(self, ir: &Ir) -> bool {
         self.users(ir).take(2).count() == 1
     }
+
+    /// The uses by `ops`, which are exactly the ops that `is_among` accepts.
+    ///
+    /// This takes time for the fewer of the uses and the ops, so many small parts of a function can each
+    /// ask about one much-used value.
+    pub fn uses_among(
+        self,
+        ir: &Ir,
+        mut ops: impl Iterator<Item = Op>,
+        is_among: impl Fn(Op) -> bool,
+    ) -> Vec<Use> {
+        /// Most values have fewer uses than this, and then the ops are not visited at all.
+        const HEAD_START: usize = 16;
+        let (mut from_uses, mut from_ops) = (Vec::new(), Vec::new());
+        for (seen, one) in self.uses(ir).enumerate() {
+            if is_among(one.op) {
+                from_uses.push(one);
+            }
+            if seen >= HEAD_START {
+                let Some(op) = ops.next() else {
+                    from_ops.reverse();
+                    return from_ops;
+                };
+                let operands = op.iter_operands(ir).enumerate().filter(|&(_, operand)| operand == self);
+                from_ops.extend(operands.map(|(index, _)| Use { op, index }));
+            }
+        }
+        from_uses
+    }
 }
 
 impl Use {

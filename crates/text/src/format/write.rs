@@ -79,6 +79,11 @@ impl Format {
         let program = self.printing.get_or_init(|| {
             let mut compiler = Compiler { spacing: Spacing::START, shown: Vec::new() };
             let steps = compiler.compile(self.elements);
+            for group in op.def(ir).signature.operands {
+                if let Arity::Nested(sizes) = group.arity {
+                    compiler.shown.push(sizes);
+                }
+            }
             compiler.shown.retain(|field| matches!(field, Field::Attribute(_)));
             Program { steps, shown: compiler.shown }
         });
