@@ -31,11 +31,9 @@ impl Branch for SwitchOp {
     }
 
     fn successor_for(&self, ir: &Ir, constants: &[Option<Attr>]) -> Option<Block> {
-        let cases = self.cases(ir);
-        if cases.is_empty() {
+        if self.successor_count(ir) == 1 {
             return Some(self.default_destination(ir));
         }
-        let flag = constants[0]?.as_apint()?;
-        Some(self.successor(ir, cases.iter().position(|case| *case == flag).map_or(0, |case| case + 1)))
+        Some(self.successor(ir, self.successor_index_for(ir, &constants[0]?.as_apint()?)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod interfaces;
 mod ops;
+mod patterns;
 mod syntax;
 mod verify;
 
@@ -11,6 +12,7 @@ use terrace_api::prelude::*;
 /// The cf dialect.
 pub static DIALECT: Dialect = Dialect {
     ops: &[&OPS],
+    dependencies: &[&terrace_arith::DIALECT, &terrace_ub::DIALECT],
     interfaces: Interfaces::new(&[ALWAYS_INLINE]),
     ..Dialect::new("cf", "Branches between blocks, and assertions.")
 };

@@ -19,18 +19,16 @@ fn parse_cases(p: &mut OpParser<'_>) -> Result {
 
     let (mut values, mut lists, mut all_types) = (Vec::new(), Vec::new(), Vec::new());
     while p.eat(",") {
+        if !p.at_integer() {
+            return Err(p.error_at(p.offset(), "a case must start with an integer"));
+        }
         values.push(Attr::integer(flag_type, p.integer()?));
         p.expect(":")?;
         let (operands, types) = p.successor_with_operands()?;
         lists.push(operands);
         all_types.extend(types);
     }
-    if !values.is_empty() {
-        p.set_attr(
-            SwitchOp::CASE_VALUES,
-            Attr::dense_from_attrs(Type::vector(&[values.len() as i64], flag_type), &values),
-        );
-    }
+    p.set_attr(SwitchOp::CASE_VALUES, SwitchOp::case_values_attr(flag_type, &values));
     p.set_operand_lists(SwitchOp::CASE_ARGUMENTS, &lists);
     p.set_types(SwitchOp::CASE_ARGUMENTS, &all_types);
     Ok(())

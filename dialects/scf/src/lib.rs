@@ -3,6 +3,7 @@
 mod attributes;
 mod interfaces;
 mod ops;
+mod patterns;
 mod syntax;
 mod trip_count;
 mod verify;
@@ -15,6 +16,11 @@ use terrace_api::prelude::*;
 pub static DIALECT: Dialect = Dialect {
     ops: &[&OPS],
     dependencies: &[&terrace_arith::DIALECT, &terrace_cf::DIALECT, &terrace_tensor::DIALECT],
+    patterns: &[Pattern {
+        name: "dim_of_shared_tensor",
+        apply: patterns::shared_tensors::dim_of_shared_tensor,
+    }],
+    pattern_roots: terrace_tensor::DimOp::matches,
     interfaces: Interfaces::new(&[ALWAYS_INLINE]),
     ..Dialect::new("scf", "Loops and conditionals whose bodies are regions.")
 };

@@ -1,5 +1,6 @@
 use terrace_api::prelude::*;
 
+use crate::patterns::{conditional, for_loop, grid, lanes, regions, shared_tensors, while_loop};
 use crate::{DeviceMappingAttr, syntax, verify};
 
 ops! { dialect "scf";
@@ -8,19 +9,33 @@ ops! { dialect "scf";
         attributes(no_inline: UnitAttr) results(outputs: variadic ANY_TYPE) regions(body: AtLeastOne)
         traits(RecursiveMemoryEffects, NoRegionArguments) implements(RegionBranch)
         syntax(syntax::parse_execute_region, syntax::print_execute_region)
+        patterns(
+            regions::inline_one_block, regions::inline_blocks,
+            lanes::forward_only_values, lanes::merge_duplicates, lanes::remove_unused
+        )
     }
     /// Runs one of two regions. Without results, the second may be empty.
     IfOp = "if" {
         operands(condition: exactly(Type::I1)) results(outputs: variadic ANY_TYPE)
         regions(then_region: One, else_region: AtMostOne) terminator(YieldOp)
         traits(RecursiveMemoryEffects, RecursivelySpeculatable, NoRegionArguments) implements(RegionBranch)
-        syntax(syntax::parse_if, syntax::print_if) verify(verify::if_has_else)
+        syntax(syntax::parse_if, syntax::print_if) verify(verify::if_has_else) fold(conditional::swap_negated)
+        patterns(
+            conditional::join_with_previous, conditional::join_with_nested, conditional::propagate_condition,
+            conditional::select_outer_values, conditional::remove_empty_else, regions::inline_constant_if,
+            conditional::forward_condition,
+            lanes::forward_only_values, lanes::merge_duplicates, lanes::remove_unused
+        )
     }
     /// Runs the region of the case that equals an index, or else a default region.
     IndexSwitchOp = "index_switch" {
         operands(selector: exactly(Type::INDEX)) attributes(cases: I64Array) results(outputs: variadic ANY_TYPE)
         regions(default_region: One, case_regions: variadic One) terminator(YieldOp)
         traits(RecursiveMemoryEffects) implements(RegionBranch) verify(verify::index_switch)
+        patterns(
+            regions::inline_constant_case,
+            lanes::forward_only_values, lanes::merge_duplicates, lanes::remove_unused
+        )
         format(
             selector attr_dict ("->" type(outputs)^)? custom(syntax::SWITCH_CASES, cases, case_regions)
             "\n" "" "default" default_region
@@ -36,12 +51,21 @@ ops! { dialect "scf";
         regions(body: One) terminator(YieldOp) traits(RecursiveMemoryEffects, AutomaticAllocationScope)
         implements(RegionBranch, LoopLike, ConditionallySpeculatable)
         syntax(syntax::parse_for, syntax::print_for) verify(verify::for_counter)
+        patterns(
+            for_loop::remove_trivial_loop, for_loop::carry_cast_source,
+            lanes::forward_only_values, lanes::merge_duplicates, lanes::remove_unused
+        )
     }
     /// Alternates between two regions, until the condition that ends the first is false.
     WhileOp = "while" {
         operands(inits: variadic ANY_TYPE) results(outputs: variadic ANY_TYPE) regions(before: One, after: One)
         traits(RecursiveMemoryEffects, SingleBlock) implements(RegionBranch, LoopLike)
         syntax(syntax::parse_while, syntax::print_while) verify(verify::while_terminators)
+        patterns(
+            while_loop::propagate_true_condition, while_loop::decide_repeated_comparison,
+            while_loop::align_passed_values, while_loop::sink_guarded_work,
+            lanes::forward_only_values, lanes::merge_duplicates, lanes::remove_unused
+        )
     }
     /// Passes values to the second region of a `while` if a condition holds, and to its results if not.
     ConditionOp = "condition" {
@@ -64,6 +88,9 @@ ops! { dialect "scf";
         results(outputs: variadic ANY_TYPE) regions(body: One) terminator(ReduceOp)
         traits(RecursiveMemoryEffects, AutomaticAllocationScope) implements(RegionBranch, LoopLike)
         syntax(syntax::parse_parallel, syntax::print_parallel) verify(verify::parallel)
+        patterns(
+            grid::drop_parallel_dimensions, grid::merge_nested_parallel
+        )
     }
     /// Ends an iteration of a `parallel`. Each operand has a region that combines two such values.
     ReduceOp = "reduce" {
@@ -89,6 +116,10 @@ ops! { dialect "scf";
         results(outputs: variadic ANY_TYPE) regions(body: One) terminator(InParallelOp)
         traits(RecursiveMemoryEffects, AutomaticAllocationScope) implements(RegionBranch, LoopLike, DestinationStyle)
         syntax(syntax::parse_forall, syntax::print_forall) verify(verify::forall)
+        patterns(
+            shared_tensors::share_cast_sources, grid::fold_constant_ranges, shared_tensors::remove_unwritten,
+            grid::drop_forall_dimensions, grid::replace_single_counters
+        )
     }
     /// Ends an iteration of a `forall`, and holds its writes to the shared tensors.
     InParallelOp = "forall.in_parallel" {
@@ -179,6 +210,9 @@ impl WhileOp {
 }
 
 impl ParallelOp {
+    /// The lower bounds, the upper bounds and the steps.
+    pub const RANGES: [Field; 3] = [Self::LOWER_BOUNDS, Self::UPPER_BOUNDS, Self::STEPS];
+
     /// The body. Its arguments are the induction variables.
     pub fn block(self, ir: &Ir) -> Block {
         entry(ir, self.body(ir))

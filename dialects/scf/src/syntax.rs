@@ -113,11 +113,10 @@ pub fn print_while(op: WhileOp, ir: &Ir, p: &mut OpPrinter<'_>) {
 
 /// What comes before the lower bounds, the upper bounds and the steps of a grid.
 const RANGE_WORDS: [&str; 3] = ["=", "to", "step"];
-const PARALLEL_RANGES: [Field; 3] = [ParallelOp::LOWER_BOUNDS, ParallelOp::UPPER_BOUNDS, ParallelOp::STEPS];
 
 pub fn parse_parallel(p: &mut OpParser<'_>) -> Result {
     let counters = parse_counters(p)?;
-    for (word, field) in RANGE_WORDS.into_iter().zip(PARALLEL_RANGES) {
+    for (word, field) in RANGE_WORDS.into_iter().zip(ParallelOp::RANGES) {
         p.expect(word)?;
         let operands = p.operands_between("(", ")")?;
         p.set_operands(field, &operands);
@@ -134,7 +133,7 @@ pub fn parse_parallel(p: &mut OpParser<'_>) -> Result {
 
 pub fn print_parallel(op: ParallelOp, ir: &Ir, p: &mut OpPrinter<'_>) {
     p.text(" (").operands(op.block(ir).iter_arguments(ir)).text(")");
-    for (word, field) in RANGE_WORDS.into_iter().zip(PARALLEL_RANGES) {
+    for (word, field) in RANGE_WORDS.into_iter().zip(ParallelOp::RANGES) {
         p.text(" ").text(word).text(" (").field(op, field).text(")");
     }
     if op.result_count(ir) > 0 {
