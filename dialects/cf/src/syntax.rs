@@ -19,10 +19,7 @@ fn parse_cases(p: &mut OpParser<'_>) -> Result {
 
     let (mut values, mut lists, mut all_types) = (Vec::new(), Vec::new(), Vec::new());
     while p.eat(",") {
-        if !p.at_integer() {
-            return Err(p.error_at(p.offset(), "a case must start with an integer"));
-        }
-        values.push(Attr::integer(flag_type, p.integer()?));
+        values.push(parse_case_value(p, flag_type)?);
         p.expect(":")?;
         let (operands, types) = p.successor_with_operands()?;
         lists.push(operands);
@@ -34,13 +31,30 @@ fn parse_cases(p: &mut OpParser<'_>) -> Result {
     Ok(())
 }
 
+/// Up to a word, a case is written unsigned and wraps around to the flag's type, whatever its signedness.
+const WORD_BITS: u32 = 64;
+
+fn parse_case_value(p: &mut OpParser<'_>, ty: Type) -> Result<Attr> {
+    if !p.at_integer() {
+        return Err(p.error_at(p.offset(), "a case must start with an integer"));
+    }
+    match ty.bit_width() {
+        Some(width @ ..=WORD_BITS) => Ok(Attr::from_apint(ty, &ApInt::from_i128(width, p.integer()?))),
+        _ => p.attr_of_type(ty),
+    }
+}
+
 fn print_cases(op: SwitchOp, ir: &Ir, p: &mut OpPrinter<'_>) {
     p.text("  default: ").successor_with_operands(op.default_destination(ir), &op.default_arguments(ir));
     for ((value, block), operands) in
         op.cases(ir).iter().zip(op.case_destinations(ir)).zip(op.case_arguments(ir))
     {
         p.text(",").newline().text("  ");
-        value.write_decimal(&mut p.out, true);
+        if value.width() <= WORD_BITS {
+            value.write_decimal(&mut p.out, false);
+        } else {
+            p.attr_without_type(Attr::from_apint(op.flag(ir).ty(ir), value));
+        }
         p.text(": ").successor_with_operands(block, &operands);
     }
     if op.successor_count(ir) > 1 {
