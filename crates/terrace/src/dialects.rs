@@ -28,6 +28,7 @@ dialects! {
     "tensor" => tensor,
     "irdl" => irdl,
     "index" => index,
+    "linalg" => linalg,
     "math" => math,
     "ub" => ub,
 }
