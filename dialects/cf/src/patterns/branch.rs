@@ -2,10 +2,10 @@
 
 use terrace_api::prelude::*;
 
-use super::edge::Edge;
+use super::edge::{Edge, only_way_in};
 use crate::BranchOp;
 
-/// A successor with fewer ops than this always moves into its predecessor.
+/// With fewer ops than this, and fewer uses of each argument, a block is cheap to move.
 const SMALL_BLOCK: usize = 64;
 
 /// Joins a block with a successor that has no other predecessor.
@@ -15,6 +15,11 @@ pub fn merge_only_successor(op: BranchOp, b: &mut Builder<'_>) -> Option<()> {
     let values = op.arguments(b);
     // Only an unreachable cycle passes a block its own arguments from its one predecessor.
     if values.iter().any(|value| value.argument_of(b) == Some(successor)) {
+        return None;
+    }
+    // Up a chain, each merge would hand the same uses on again. They can wait for the merge before this one.
+    let is_much_used = |argument: Value| argument.uses(b).nth(SMALL_BLOCK).is_some();
+    if only_way_in::<BranchOp>(b, *op).is_some() && successor.iter_arguments(b).any(is_much_used) {
         return None;
     }
     b.erase_op(op);

@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_arith::{AndIOp, ConstantOp, SelectOp, XOrIOp};
 
-use super::{does_nothing, only_work, replace_uses_in, replace_yield, without};
+use super::{LONG_RUN, does_nothing, only_work, replace_uses_in, replace_yield, without};
 use crate::{IfOp, YieldOp};
 
 /// The condition of which `value` is the opposite.
@@ -21,42 +21,55 @@ pub fn swap_negated(op: IfOp, b: &mut Builder<'_>) -> Option<Folded> {
     Some(Folded::InPlace)
 }
 
-/// Joins two adjacent ifs on the same condition, or on opposite ones.
+/// The regions of `op` that run if `condition` holds and if it does not, if that is what it tests.
+fn regions_by(ir: &Ir, op: IfOp, condition: Value) -> Option<[Region; 2]> {
+    let own = op.condition(ir);
+    if own == condition {
+        return Some([op.then_region(ir), op.else_region(ir)]);
+    }
+    let is_opposite = negated(ir, own) == Some(condition) || negated(ir, condition) == Some(own);
+    is_opposite.then(|| [op.else_region(ir), op.then_region(ir)])
+}
+
+/// Joins adjacent ifs on the same condition, or on opposite ones.
 pub fn join_with_previous(op: IfOp, b: &mut Builder<'_>) -> Option<()> {
-    let previous = op.previous(b)?.cast::<IfOp>(b)?;
-    let (condition, own_condition) = (previous.condition(b), op.condition(b));
-    let mut later = [op.then_region(b), op.else_region(b)];
-    if negated(b, own_condition) == Some(condition) || negated(b, condition) == Some(own_condition) {
-        later.reverse();
-    } else if own_condition != condition {
-        return None;
+    let first = op.previous(b)?.cast::<IfOp>(b)?;
+    let condition = first.condition(b);
+    regions_by(b, op, condition)?;
+    let adjacent = std::iter::successors(Some(first), |op| op.next(b)?.cast(b));
+    let mut run: Vec<_> = adjacent.map_while(|op| Some((op, regions_by(b, op, condition)?))).collect();
+    if run.len() < LONG_RUN {
+        run.truncate(2);
     }
-    let (earlier_results, earlier_values) =
-        (previous.results(b), [previous.then_values(b), previous.else_values(b)]);
-    let types: Types = previous.result_types(b).into_iter().chain(op.result_types(b)).collect();
-    let joined = IfOp::build(b, &types, condition);
-    for (index, (later, mut values)) in later.into_iter().zip(earlier_values).enumerate() {
-        for (&result, &value) in earlier_results.iter().zip(&values) {
-            replace_uses_in(b, later, result, value);
-        }
-        let region = joined.region(b, index);
-        b.move_blocks(previous.region(b, index), region, None);
-        match (region.entry(b), later.entry(b)) {
-            (Some(block), Some(later)) => {
-                let (earlier_yield, later_yield) = (block.last_op(b), later.last_op(b));
-                values.extend(later_yield.into_iter().flat_map(|exit| exit.operands(b)));
-                b.inline_block(later, InsertPoint::End(block), &[]);
-                replace_yield(b, block, &values);
-                b.erase_ops(earlier_yield.as_slice());
-            }
-            _ => b.move_blocks(later, region, None),
+    let results: Values = run.iter().flat_map(|(op, _)| op.iter_results(b)).collect();
+    let joined = IfOp::build(b, &types_of(b, &results), condition);
+    for branch in 0..2 {
+        let region = joined.region(b, branch);
+        let blocks: Vec<_> = run.iter().filter_map(|(_, regions)| regions[branch].entry(b)).collect();
+        let Some(exit) = concatenate(b, &blocks, region) else { continue };
+        for (index, &result) in results.iter().enumerate() {
+            replace_uses_in(b, region, result, exit.operand(b, index));
         }
     }
-    let results = joined.results(b);
-    let (first, second) = results.split_at(earlier_results.len());
-    b.replace_op(previous, first);
-    b.replace_op(op, second);
+    let mut new_results = joined.results(b).into_iter();
+    for (op, _) in run {
+        b.replace_op(op, &new_results.by_ref().take(op.result_count(b)).collect::<Values>());
+    }
     Some(())
+}
+
+/// Makes one block of `region` out of `blocks`, and returns its terminator, which yields all that they did.
+fn concatenate(b: &mut Builder<'_>, blocks: &[Block], region: Region) -> Option<Op> {
+    let (&block, rest) = blocks.split_first()?;
+    b.move_block(block, region, None);
+    if !rest.is_empty() {
+        let exits: Vec<_> = blocks.iter().filter_map(|block| block.last_op(b)).collect();
+        let values: Values = exits.iter().flat_map(|exit| exit.iter_operands(b)).collect();
+        rest.iter().for_each(|&later| b.inline_block(later, InsertPoint::End(block), &[]));
+        replace_yield(b, block, &values);
+        b.erase_ops(&exits[..rest.len()]);
+    }
+    block.last_op(b)
 }
 
 /// Joins an if with one that is all it does, where neither does anything otherwise.

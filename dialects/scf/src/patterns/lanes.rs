@@ -43,6 +43,17 @@ impl Bundle {
     }
 }
 
+/// The last op of each block of `op`.
+fn exits(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    op.regions(ir).flat_map(|region| region.blocks(ir)).filter_map(|block| block.last_op(ir))
+}
+
+/// The yields of `op`. Each pattern first looks at just enough of them to see whether it might apply, since
+/// it is tried again after every change in any of the regions.
+fn yields(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
+    exits(ir, op).filter(|exit| exit.is::<YieldOp>(ir))
+}
+
 /// The bundles of `op`, unless it has no lanes. One that reaches the results comes last.
 #[inline]
 fn bundles(ir: &Ir, op: Op) -> Option<SmallVec<[Bundle; 2]>> {
@@ -58,9 +69,8 @@ fn bundles(ir: &Ir, op: Op) -> Option<SmallVec<[Bundle; 2]>> {
     if width == 0 {
         return None;
     }
-    let exits = op.regions(ir).flat_map(|region| region.blocks(ir)).filter_map(|block| block.last_op(ir));
     let mut bundle = Bundle { width, senders: SmallVec::new(), block: None, results };
-    for exit in exits {
+    for exit in exits(ir, op) {
         if exit.is::<YieldOp>(ir) {
             bundle.senders.push((exit, 0));
         } else if exit.successor_count(ir) == 0 && exit.might_have(ir, Traits::ReturnLike) {
@@ -141,6 +151,11 @@ fn redirect(b: &mut Builder<'_>, old: Value, new: Value) -> bool {
 
 /// Uses a value directly in place of a lane that never carries another.
 pub fn forward_only_values(op: Op, b: &mut Builder<'_>) -> Option<()> {
+    let is_uniform = |lane: usize| {
+        let mut sent = yields(b, op).map(|exit| exit.operand(b, lane));
+        sent.next().is_some_and(|first| sent.all(|value| value == first))
+    };
+    (op.is::<ForOp>(b) || op.is::<WhileOp>(b) || (0..op.result_count(b)).any(is_uniform)).then_some(())?;
     let (bundles, mut changed) = (bundles(b, op)?, false);
     for ((bundle, lane), cargo) in each_lane(&bundles).zip(find_cargo(b, op, &bundles)) {
         if let Cargo::Only(value) = cargo {
@@ -152,7 +167,12 @@ pub fn forward_only_values(op: Op, b: &mut Builder<'_>) -> Option<()> {
 
 /// Uses the first of several lanes on which every sender sends the same.
 pub fn merge_duplicates(op: Op, b: &mut Builder<'_>) -> Option<()> {
-    (op.result_count(b) > 1 || op.is::<WhileOp>(b)).then_some(())?;
+    let has_repeats = |exit: Op| {
+        let mut values = exit.operands(b);
+        values.sort_unstable_by_key(|value| value.number());
+        values.windows(2).any(|pair| pair[0] == pair[1])
+    };
+    (op.is::<WhileOp>(b) || (op.result_count(b) > 1 && has_repeats(yields(b, op).next()?))).then_some(())?;
     let mut changed = false;
     for bundle in bundles(b, op)?.iter().filter(|bundle| bundle.width > 1 && !bundle.senders.is_empty()) {
         let mut first_lanes = FxHashMap::default();
@@ -171,6 +191,7 @@ pub fn merge_duplicates(op: Op, b: &mut Builder<'_>) -> Option<()> {
 
 /// Removes the lanes whose receivers are all unused.
 pub fn remove_unused(op: Op, b: &mut Builder<'_>) -> Option<()> {
+    (op.is::<WhileOp>(b) || op.iter_results(b).any(|result| result.is_unused(b))).then_some(())?;
     let bundles = bundles(b, op)?;
     let is_unused =
         |(bundle, lane): (&Bundle, usize)| bundle.receivers(b, lane).all(|value| value.is_unused(b));

@@ -12,6 +12,9 @@ use terrace_api::prelude::*;
 
 use crate::YieldOp;
 
+/// From this many ops on, a row is rewritten at once. One by one, each step would copy what the others made.
+const LONG_RUN: usize = 32;
+
 /// Moves the ops of `block` to the insertion point, and returns what its terminator passed on.
 fn splice_block(b: &mut Builder<'_>, block: Block, arguments: &[Value]) -> Values {
     let terminator = block.last_op(b);

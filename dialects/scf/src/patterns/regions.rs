@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_cf::BranchOp;
 
-use super::replace_with_block;
+use super::{LONG_RUN, replace_with_block};
 use crate::{ExecuteRegionOp, IfOp, IndexSwitchOp, YieldOp};
 
 /// Inlines an `execute_region` of one block.
@@ -14,9 +14,23 @@ pub fn inline_one_block(op: ExecuteRegionOp, b: &mut Builder<'_>) -> Option<()> 
 
 /// Inlines an `execute_region` into a region that may have several blocks.
 pub fn inline_blocks(op: ExecuteRegionOp, b: &mut Builder<'_>) -> Option<()> {
-    let (parent, region, body) = (op.parent_op(b)?, op.parent_region(b)?, op.body(b));
-    let takes_blocks = parent.is::<ExecuteRegionOp>(b) || parent.implements::<dyn FunctionLike>(b);
-    let (head, entry) = (op.parent_block(b), body.entry(b).filter(|_| takes_blocks && !op.no_inline(b))?);
+    let (parent, region) = (op.parent_op(b).filter(|_| !op.no_inline(b))?, op.parent_region(b)?);
+    (parent.is::<ExecuteRegionOp>(b) || parent.implements::<dyn FunctionLike>(b)).then_some(())?;
+    let later =
+        std::iter::successors(op.next(b), |op| op.next(b)).filter_map(|op| op.cast::<ExecuteRegionOp>(b));
+    let later: Vec<_> = later.filter(|op| !op.no_inline(b) && op.body(b).only_block(b).is_none()).collect();
+    if later.len() >= LONG_RUN {
+        later.into_iter().rev().for_each(|op| splice_blocks(b, op, region));
+    }
+    splice_blocks(b, op, region);
+    Some(())
+}
+
+/// Splits the block of `op`, which lies in `region`, and puts the blocks of `op` between the halves.
+fn splice_blocks(b: &mut Builder<'_>, op: ExecuteRegionOp, region: Region) {
+    let (head, body) = (op.parent_block(b), op.body(b));
+    let Some(entry) = body.entry(b) else { return };
+    b.location = op.location(b);
     let tail = b.split_block(InsertPoint::before(op));
     b.at(InsertPoint::End(head), |b| BranchOp::build(b, &[], entry));
     let exits: Vec<YieldOp> = body.blocks(b).filter_map(|block| block.last_op(b)?.cast(b)).collect();
@@ -30,7 +44,6 @@ pub fn inline_blocks(op: ExecuteRegionOp, b: &mut Builder<'_>) -> Option<()> {
     b.move_blocks(body, region, Some(tail));
     let results: Values = op.result_types(b).into_iter().map(|ty| b.add_argument(tail, ty)).collect();
     b.replace_op(op, &results);
-    Some(())
 }
 
 /// Inlines the branch that a constant condition chooses.
