@@ -3,6 +3,9 @@
 use terrace_testing::{Context, Opt, PassRegistry};
 
 fn main() -> std::process::ExitCode {
-    let context = Context::new().with_dialect(&terrace_builtin::DIALECT).with_dialect(&terrace_cf::DIALECT);
-    terrace_testing::run(Opt::new(context, PassRegistry::new()))
+    let dialects = [&terrace_builtin::DIALECT, &terrace_func::DIALECT, &terrace_cf::DIALECT];
+    let context = dialects.into_iter().fold(Context::new(), Context::with_dialect);
+    let mut passes = PassRegistry::new();
+    terrace_passes::register(&mut passes);
+    terrace_testing::run(Opt::new(context, passes))
 }
