@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use terrace_ir::Context;
 use terrace_rewrite::PassRegistry;
-use terrace_source::{Renderer, Result, Source, error};
+use terrace_source::{Diagnostic, Renderer, Result, Source, error};
 use terrace_support::threads;
 
 use crate::job::Job;
@@ -157,7 +157,7 @@ impl Opt {
         };
 
         let path = named_file(&options.output);
-        let mut file = path.map(OutputFile::new);
+        let mut file = path.map(OutputFile::open).transpose().map_err(|cause| unwritable(path, &cause))?;
         let report = job.run(file.as_mut().map_or(&mut *streams.output, |file| file), streams.messages);
         let written = match (report.write_error, file) {
             (Some(error), _) => Err(error),
@@ -197,10 +197,15 @@ fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
 
 /// A reader that closes the pipe, as `head` does, has all that it wants.
 fn check_written(outcome: io::Result<()>, path: Option<&Path>) -> Result {
-    match (outcome, path) {
-        (Ok(()), _) => Ok(()),
-        (Err(cause), _) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        (Err(cause), Some(path)) => Err(error!("cannot write '{}': {cause}", path.display())),
-        (Err(cause), None) => Err(error!("cannot write the output: {cause}")),
+    match outcome {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &cause)),
+        _ => Ok(()),
+    }
+}
+
+fn unwritable(path: Option<&Path>, cause: &io::Error) -> Diagnostic {
+    match path {
+        Some(path) => error!("cannot write '{}': {cause}", path.display()),
+        None => error!("cannot write the output: {cause}"),
     }
 }

@@ -39,8 +39,10 @@ enum Draft {
 
 impl OutputFile {
     /// Output that will become the file at `path`.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), draft: None }
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // The reader of a named pipe waits until it is opened and closed, even if nothing is written.
+        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+        Ok(Self { path: path.to_owned(), draft: is_special.then(|| Draft::open(path)).transpose()? })
     }
 
     /// Makes what was written the contents of the file.

@@ -57,3 +57,27 @@ fn read(path: &Path) -> Result<Option<String>, String> {
         Err(error) => Err(format!("cannot read {}: {error}", path.display())),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Context, PassRegistry};
+
+    #[test]
+    fn a_file_passes_only_with_its_blessed_output() {
+        let opt = Opt::new(Context::new().with_unregistered(true), PassRegistry::new());
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("case.mlir");
+        let check_text = |text: &str, is_blessing| {
+            fs::write(&path, text).unwrap();
+            check(&opt, &path, is_blessing)
+        };
+        let case = "// RUN: --no-implicit-module\n\"toy.old\"() : () -> ()";
+        assert!(check_text(case, false).unwrap_err().contains("TERRACE_BLESS"));
+        assert_eq!(check_text(case, true), Ok(()));
+        assert_eq!(check_text(case, false), Ok(()));
+        assert!(check_text(&case.replace("old", "new"), false).unwrap_err().contains("+\"toy.new\""));
+        assert!(check_text("// RUN:\nnonsense", true).unwrap_err().contains("failed"));
+        assert!(check_text("", true).unwrap_err().contains("has no '// RUN:' line"));
+    }
+}

@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
-use std::process::Output;
+use std::process::{Command, Output};
 
 use tempfile::tempdir;
 
@@ -80,6 +80,19 @@ fn devices_and_descriptors_are_written_directly() {
     let appended = File::options().append(true).open(&log).unwrap();
     assert!(feed(terrace(&["opt", "-o", "/dev/stdout"]).stdout(appended), INPUT).status.success());
     assert_eq!(fs::read_to_string(&log).unwrap(), format!("before\n{PRINTED}"));
+}
+
+#[test]
+fn the_reader_of_a_named_pipe_is_released_even_by_a_failure() {
+    let folder = tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    for (input, printed) in [(INPUT, PRINTED), ("nonsense", "")] {
+        std::thread::scope(|scope| {
+            scope.spawn(|| write_to(&pipe, input));
+            assert_eq!(fs::read_to_string(&pipe).unwrap(), printed);
+        });
+    }
 }
 
 #[test]
