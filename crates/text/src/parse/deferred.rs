@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use memchr::{memmem, memrchr};
+use memchr::{memchr2_iter, memmem, memrchr};
 use terrace_ir::{Block, Ir, ParseEnv, Scratch, Traits};
 use terrace_source::{Cursor, Result, Source, ensure};
 
@@ -51,24 +51,35 @@ impl<'a> OpParser<'a> {
         true
     }
 
-    /// Just past the first `}` that is indented as the current op is, if the region is indented further.
+    /// Just past the `}` that seems to close the region. Strings and comments may mislead this.
     fn guess_region_end(&mut self) -> Option<usize> {
-        let (bytes, start) = (self.bytes(), self.offset() as usize);
-        let indentation_before = |offset: usize| {
-            const DEEPEST: usize = 64;
-            let recent = &bytes[offset.saturating_sub(DEEPEST)..offset];
-            let line = memrchr(b'\n', recent).map_or(recent, |newline| &recent[newline + 1..]);
-            (line.len() < DEEPEST && line.iter().all(u8::is_ascii_whitespace)).then_some(line)
+        let (start, rest) = (self.offset() as usize, self.rest());
+        let outer = indentation_before(self.bytes(), self.draft.name_offset as usize);
+        let inner = indentation_before(self.bytes(), start);
+        let length = match outer
+            .zip(inner)
+            .filter(|(outer, inner)| inner.len() > outer.len() || self.peek() == b'^')
+        {
+            Some((outer, _)) => {
+                let closing = [b"\n", outer, b"}"].concat();
+                memmem::find(rest, &closing).map(|found| found + closing.len())
+            }
+            None => length_by_counting_braces(rest),
         };
-        let outer = indentation_before(self.draft.name_offset as usize)?;
-        if indentation_before(start)?.len() <= outer.len() && self.peek() != b'^' {
-            return None;
-        }
-        let closing = [b"\n", outer, b"}"].concat();
-        let found = memmem::find(self.rest(), &closing);
         // Each further guess would search to the end of the file again.
-        self.may_defer = found.is_some();
-        Some(start + found? + closing.len())
+        self.may_defer = length.is_some();
+        Some(start + length?)
+    }
+
+    /// Gives back the pages of a mapped file that lie well behind.
+    #[inline]
+    pub(super) fn release_what_was_read(&mut self) {
+        // Other threads may still be reading the last step, and skipped regions are yet to be read.
+        if self.offset() as usize >= self.released + 2 * RELEASE_STEP && self.deferred.is_empty() {
+            let end = (self.offset() as usize / RELEASE_STEP - 1) * RELEASE_STEP;
+            let start = std::mem::replace(&mut self.released, end);
+            self.ir.source().into_iter().for_each(|source| source.release(start..end));
+        }
     }
 
     fn deferred_region(&mut self, job: &Deferred<'a>) -> Result {
@@ -80,6 +91,23 @@ impl<'a> OpParser<'a> {
         ensure!(self.at_end(), "the region ends before its guessed end");
         self.finish()
     }
+}
+
+/// What precedes `offset` on its line, if that is only indentation.
+fn indentation_before(bytes: &[u8], offset: usize) -> Option<&[u8]> {
+    const DEEPEST: usize = 64;
+    let recent = &bytes[offset.saturating_sub(DEEPEST)..offset];
+    let line = memrchr(b'\n', recent).map_or(recent, |newline| &recent[newline + 1..]);
+    (line.len() < DEEPEST && line.iter().all(u8::is_ascii_whitespace)).then_some(line)
+}
+
+fn length_by_counting_braces(text: &[u8]) -> Option<usize> {
+    let mut depth = 1;
+    let closes = |&brace: &usize| {
+        depth += if text[brace] == b'{' { 1 } else { -1 };
+        depth == 0
+    };
+    memchr2_iter(b'{', b'}', text).find(closes).map(|brace| brace + 1)
 }
 
 /// Reads the skipped regions. An error means only that the file must be read again in order.
@@ -105,10 +133,6 @@ pub(super) fn read_all<'a>(
         });
         if outcome.is_err() {
             failed.store(true, Ordering::Relaxed);
-        }
-        let [first, last] = [job.text.start, job.text.end].map(|offset| offset - offset % RELEASE_STEP);
-        if first < last {
-            source.release(first..last);
         }
     });
     ensure!(!failed.into_inner(), "a region could not be read by itself");

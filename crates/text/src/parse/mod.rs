@@ -1,6 +1,6 @@
 //! Reads a file of ops.
 //!
-//! The bodies of functions are skipped at first, by a guess from their indentation, and then read in
+//! The bodies of functions are skipped at first, by a guess at where they end, and then read in
 //! parallel. If anything about that fails, the file is read again in order, which also finds the
 //! first error. So the result never depends on the guess.
 
@@ -77,6 +77,8 @@ pub struct OpParser<'a> {
     /// Definitions by their spelling, with the default dialect that the spelling needs, if any.
     known_ops: FxHashMap<&'a [u8], (&'static OpDef, Option<&'static str>)>,
     late_locations: Vec<LateLocation<'a>>,
+    /// The offset up to which the source has been released.
+    released: usize,
     may_defer: bool,
     deferred: Vec<Deferred<'a>>,
 }
@@ -107,7 +109,7 @@ impl<'a> Tokens<'a> for OpParser<'a> {
 impl<'a> OpParser<'a> {
     fn new(cursor: Cursor<'a>, env: &'a ParseEnv<'a>, ir: Ir) -> Self {
         Self {
-            parser: Parser::new(cursor, env),
+            parser: Parser::new(cursor.clone(), env),
             block: ir.top_block(),
             ir,
             draft: Box::default(),
@@ -117,6 +119,7 @@ impl<'a> OpParser<'a> {
             default_dialect: "builtin",
             known_ops: FxHashMap::default(),
             late_locations: Vec::new(),
+            released: cursor.offset() as usize,
             may_defer: false,
             deferred: Vec::new(),
         }

@@ -31,6 +31,7 @@ pub(super) struct LateLocation<'a> {
 
 impl<'a> OpParser<'a> {
     pub(super) fn operation(&mut self) -> Result {
+        self.release_what_was_read();
         let start = self.offset();
         let mut names = SmallVec::<[(ValueRef, u32); 2]>::new();
         if self.peek() == b'%' {
