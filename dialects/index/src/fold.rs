@@ -23,6 +23,11 @@ fn constants(op: BinaryOp, b: &Builder<'_>, compute: Compute) -> Option<Folded> 
     (wide.trunc(NARROW) == narrow).then(|| Attr::from_apint(Type::INDEX, &wide).into())
 }
 
+/// A quotient that overflows only in 32 bits is undefined there, so the wide one may stand for it.
+fn narrow_overflow(dividend: &ApInt, divisor: &ApInt) -> Option<ApInt> {
+    (dividend.width() == NARROW && divisor.is_all_ones()).then(|| -dividend)
+}
+
 macro_rules! folds {
     ($($name:ident = $compute:expr;)*) => {$(
         pub fn $name(op: BinaryOp, b: &mut Builder<'_>) -> Option<Folded> {
@@ -32,11 +37,11 @@ macro_rules! folds {
 }
 
 folds! {
-    divide_signed = ApInt::sdiv;
+    divide_signed = |x, y| x.sdiv(y).or_else(|| narrow_overflow(x, y));
     divide_unsigned = ApInt::udiv;
-    ceil_divide_signed = ApInt::ceil_sdiv;
+    ceil_divide_signed = |x, y| x.ceil_sdiv(y).or_else(|| narrow_overflow(x, y));
     ceil_divide_unsigned = ApInt::ceil_udiv;
-    floor_divide_signed = ApInt::floor_sdiv;
+    floor_divide_signed = |x, y| x.floor_sdiv(y).or_else(|| narrow_overflow(x, y));
     remainder_signed = ApInt::srem;
     remainder_unsigned = ApInt::urem;
     max_signed = |x, y| Some(max_by(x, y, |x, y| x.signed_cmp(y)).clone());

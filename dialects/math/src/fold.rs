@@ -102,8 +102,8 @@ pub fn copysign(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
 }
 
 fn test(op: Op, b: &Builder<'_>, holds: fn(Float) -> bool) -> Option<Folded> {
-    b.constant(op.operand(b, 0)).filter(|&constant| !is_poison(constant))?;
-    fold_unary(op, b, |x: Float| Some(holds(x)))
+    let outcome = holds(b.constant_float(op.operand(b, 0))?);
+    Attr::number(op.result(b, 0).ty(b), outcome.into()).map(Folded::from)
 }
 
 folds! { test:

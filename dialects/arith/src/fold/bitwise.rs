@@ -53,7 +53,11 @@ pub fn xor(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
 
 fn shift(op: Op, b: &Builder<'_>, compute: fn(&ApInt, &ApInt) -> Option<ApInt>) -> Option<Folded> {
     let (lhs, rhs) = pair(op, b);
-    if b.is_zero(rhs) { Some(lhs.into()) } else { integers(op, b, compute) }
+    if b.is_zero(rhs) {
+        return Some(lhs.into());
+    }
+    // MLIR keeps a shift that involves poison.
+    if b.is_poison(lhs) || b.is_poison(rhs) { None } else { integers(op, b, compute) }
 }
 
 pub fn shift_left(op: Op, b: &mut Builder<'_>) -> Option<Folded> {

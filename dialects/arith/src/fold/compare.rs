@@ -26,7 +26,7 @@ pub fn integers(op: CmpIOp, b: &mut Builder<'_>) -> Option<Folded> {
     if let Some(boolean) = tested.filter(|tested| tested.ty(b) == ty) {
         return Some(boolean.into());
     }
-    let left = b.constant(lhs).filter(|&left| !is_poison(left))?;
+    let left = b.constant(lhs).filter(|&left| !is_poison(left) && !is_poison(right))?;
     map_constants([left, right], ty, |[x, y]: [ApInt; 2]| Some(predicate.holds(&x, &y))).map(Folded::from)
 }
 

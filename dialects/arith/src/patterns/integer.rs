@@ -91,7 +91,11 @@ pub fn merge_offsets(op: WrappingOp, b: &mut Builder<'_>) -> Option<()> {
         (Plus, From) => (From, difference(second, first), true),
         (From, Minus) => (From, difference(first, second), true),
     };
-    let flags = shared_flags([op, inner_op], b, !wraps_signed, is_harmless || !wraps_unsigned);
+    let flags = match (inner.form, outer.form) {
+        // MLIR keeps no flag in this one case.
+        (Plus, Minus) => IntegerOverflowFlags::NONE,
+        _ => shared_flags([op, inner_op], b, !wraps_signed, is_harmless || !wraps_unsigned),
+    };
     let constant = ConstantOp::of(b, Attr::from_apint(inner.value.ty(b), &constant));
     let def = if form == Plus { AddIOp::def() } else { SubIOp::def() };
     let operands = if form == From { (constant, inner.value) } else { (inner.value, constant) };
