@@ -1,6 +1,15 @@
 //! The arith dialect: constants, arithmetic, comparisons and casts on integers and floats.
 //!
 //! Its ops also apply to each element of vectors and tensors.
+//!
+//! # Differences from MLIR
+//!
+//! Each avoids a change that can alter what a program computes.
+//!
+//! - `index_cast` there and back is kept if the type between is narrower.
+//! - Merging constants drops `nsw` or `nuw` where the merged constant wraps.
+//! - `truncf` of `sitofp` or `uitofp` is kept where rounding twice could matter.
+//! - `remsi`, `remui` and `floordivsi` are speculated only with a divisor that cannot trap.
 
 mod attributes;
 mod constants;
