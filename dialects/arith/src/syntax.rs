@@ -1,3 +1,5 @@
+use std::fmt;
+
 use terrace_api::prelude::*;
 
 use crate::{ConstantOp, MulIOp, SelectOp};
@@ -24,11 +26,34 @@ pub const SELECT_TYPES: Directive = Directive {
 /// `%true`, `%c4` for an index, `%c4_i32` for another integer, and `%cst` for the rest.
 pub fn name_constant(op: ConstantOp, ir: &Ir, namer: &mut Namer<'_>) {
     let (value, result) = (op.value(ir), op.result(ir));
-    let Some(number) = value.as_apint() else { return namer.name_first_result(*op, ir, "cst") };
-    match result.ty(ir) {
-        Type::I1 => namer.name_first_result(*op, ir, if number.is_zero() { "false" } else { "true" }),
-        Type::INDEX => namer.name(result, format_args!("c{number}")),
-        _ => namer.name(result, format_args!("c{number}_i{}", number.width())),
+    let ty = result.ty(ir);
+    match (value.as_i64(), ty) {
+        (Some(0), Type::I1) => namer.name_first_result(*op, ir, "false"),
+        (Some(_), Type::I1) => namer.name_first_result(*op, ir, "true"),
+        (Some(number), _) => namer.name(result, IntegerName { number, width: ty.bit_width() }),
+        (None, _) => match value.as_apint() {
+            Some(wide) => namer.name(result, format_args!("c{wide}_{ty}")),
+            None => namer.name_first_result(*op, ir, "cst"),
+        },
+    }
+}
+
+/// Integer constants are so common that their names bypass the general formatting of numbers.
+struct IntegerName {
+    number: i64,
+    width: Option<u32>,
+}
+
+impl fmt::Display for IntegerName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut digits = itoa::Buffer::new();
+        out.write_str("c")?;
+        out.write_str(digits.format(self.number))?;
+        if let Some(width) = self.width {
+            out.write_str("_i")?;
+            out.write_str(digits.format(width))?;
+        }
+        Ok(())
     }
 }
 
