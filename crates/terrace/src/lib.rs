@@ -19,6 +19,7 @@
 //! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`] |
 //! | name the ops of a built-in dialect | [`dialects`] |
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
+//! | write a data-flow analysis | [`dataflow`] |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
@@ -35,6 +36,7 @@ use std::sync::Arc;
 pub use terrace_api as api;
 pub use terrace_api::{Context, Diagnostic, Ir, Source};
 use terrace_api::{ParseOptions, PrintOptions};
+pub use terrace_dataflow as dataflow;
 pub use terrace_driver as driver;
 pub use terrace_driver::Opt;
 pub use terrace_passes as passes;
