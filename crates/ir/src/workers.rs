@@ -64,7 +64,12 @@ impl Ir {
         work: impl Fn(&mut Ir, Op) -> R + Sync,
     ) -> Vec<R> {
         let jobs = ops.iter().map(|&op| (op, op)).collect();
-        self.for_each_isolated_with(self.is_worth_threads(ops.iter().copied()), jobs, || (), |(), ir, op| work(ir, op))
+        self.for_each_isolated_with(
+            self.is_worth_threads(ops.iter().copied()),
+            jobs,
+            || (),
+            |(), ir, op| work(ir, op),
+        )
     }
 
     /// [`Ir::for_each_isolated`] with an input for each op and scratch space for each thread.

@@ -124,7 +124,9 @@ impl OpSpec {
     /// # Panics
     /// If the attribute is absent or is neither.
     pub fn attribute_type(&self, field: Field) -> Type {
-        self.attr_of(field).and_then(|attr| attr.ty().or_else(|| attr.as_type())).expect("the attribute has no type")
+        self.attr_of(field)
+            .and_then(|attr| attr.ty().or_else(|| attr.as_type()))
+            .expect("the attribute has no type")
     }
 
     /// Records how long each group of operands is, if the op keeps that in an attribute.

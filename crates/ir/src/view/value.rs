@@ -24,6 +24,11 @@ impl Value {
         ir.value(self).1.ty
     }
 
+    /// Whether the value was erased: the one question that a stale handle may be asked.
+    pub fn is_erased(self, ir: &Ir) -> bool {
+        ir.body(self.body).values.get(self.number()).is_none_or(|data| data.owner == NONE)
+    }
+
     /// The op or block that defines the value.
     #[inline]
     pub fn definition(self, ir: &Ir) -> Definition {

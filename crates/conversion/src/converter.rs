@@ -1,0 +1,298 @@
+//! What a pattern works with.
+
+use std::ops::{Deref, DerefMut};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use terrace_builtin::UnrealizedConversionCastOp;
+use terrace_ir::{
+    Block, Builder, InsertPoint, Name, Op, OpDef, OpSpec, Region, Traits, Type, Types, Value, Values,
+};
+
+use crate::Conversion;
+
+/// A symbol that converted code refers to, and how to declare it if its table lacks it.
+pub(crate) struct Request {
+    pub table: Op,
+    pub name: Name,
+    pub declare: Box<dyn FnOnce(&mut Builder<'_>) + Send>,
+}
+
+/// A [`Builder`], to which it dereferences, that also knows what each value and type has become.
+pub struct Converter<'a> {
+    builder: Builder<'a>,
+    conversion: &'a Conversion,
+    types: FxHashMap<Type, Type>,
+    /// What stands for each value that was replaced, which may itself have been replaced since.
+    replacements: FxHashMap<Value, Value>,
+    casts: FxHashMap<(Value, Type), Value>,
+    /// Casts that converted code looked through, and that may have no use left.
+    bypassed_casts: Vec<Op>,
+    /// Ops whose results are still used. They go, in any order, when the function is finished.
+    replaced_ops: Vec<Op>,
+    is_replaced: FxHashSet<Op>,
+    /// Blocks whose first so many arguments were replaced.
+    replaced_arguments: Vec<(Block, usize)>,
+    requests: Vec<Request>,
+}
+
+impl<'a> Deref for Converter<'a> {
+    type Target = Builder<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Builder<'a> {
+        &self.builder
+    }
+}
+
+impl<'a> DerefMut for Converter<'a> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Builder<'a> {
+        &mut self.builder
+    }
+}
+
+impl<'a> Converter<'a> {
+    pub(crate) fn new(builder: Builder<'a>, conversion: &'a Conversion) -> Self {
+        Self {
+            builder,
+            conversion,
+            types: FxHashMap::default(),
+            replacements: FxHashMap::default(),
+            casts: FxHashMap::default(),
+            bypassed_casts: Vec::new(),
+            replaced_ops: Vec::new(),
+            is_replaced: FxHashSet::default(),
+            replaced_arguments: Vec::new(),
+            requests: Vec::new(),
+        }
+    }
+
+    /// The conversion that is being applied.
+    pub fn conversion(&self) -> &'a Conversion {
+        self.conversion
+    }
+
+    /// What `ty` becomes.
+    pub fn ty(&mut self, ty: Type) -> Type {
+        *self.types.entry(ty).or_insert_with(|| self.conversion.convert_type(ty))
+    }
+
+    /// What the type of each result of `op` becomes.
+    pub fn result_types(&mut self, op: impl Into<Op>) -> Types {
+        op.into().result_types(self).into_iter().map(|ty| self.ty(ty)).collect()
+    }
+
+    /// What stands for `value`, in the type that its own type becomes.
+    pub fn value(&mut self, value: Value) -> Value {
+        let ty = self.ty(value.ty(self));
+        self.value_as(value, ty)
+    }
+
+    /// [`Converter::value`] of each of `values`.
+    pub fn values(&mut self, values: &[Value]) -> Values {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    /// [`Converter::value`] of each operand of `op`.
+    pub fn operands(&mut self, op: impl Into<Op>) -> Values {
+        self.values(&op.into().operands(self))
+    }
+
+    /// What stands for `value`, in the type `ty`. If need be, it is cast once, just after its definition.
+    pub fn value_as(&mut self, value: Value, ty: Type) -> Value {
+        let value = self.latest(value);
+        if value.ty(self) == ty {
+            return value;
+        }
+        if let Some(cast) = value.defined_by::<UnrealizedConversionCastOp>(self)
+            && let ([source], 1) = (&cast.inputs(self)[..], cast.result_count(self))
+            && let source = self.latest(*source)
+            && source.ty(self) == ty
+        {
+            self.bypassed_casts.push(*cast);
+            return source;
+        }
+        if let Some(&cast) = self.casts.get(&(value, ty)) {
+            return cast;
+        }
+        let conversion = self.conversion;
+        let cast = self.builder.at(InsertPoint::after_value(&self.builder, value), |b| {
+            b.location = value.location(b);
+            let custom =
+                conversion.materializers().iter().rev().find_map(|materialize| materialize(b, value, ty));
+            custom.unwrap_or_else(|| UnrealizedConversionCastOp::build(b, &[ty], &[value]).result(b, 0))
+        });
+        self.casts.insert((value, ty), cast);
+        cast
+    }
+
+    fn latest(&self, mut value: Value) -> Value {
+        while let Some(&replacement) = self.replacements.get(&value) {
+            value = replacement;
+        }
+        value
+    }
+
+    /// Makes `values`, of any types, stand for the results of `op`, which goes with whatever its regions still hold.
+    pub fn replace(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op = op.into();
+        assert!(op.result_count(self) == values.len(), "{} needs one replacement a result", op.name(self));
+        if op.result_count(self) == 0 {
+            return self.builder.erase_op(op);
+        }
+        for index in 0..op.region_count(self) {
+            self.builder.clear_region(op.region(&self.builder, index));
+        }
+        self.replacements.extend(op.iter_results(&self.builder).zip(values.iter().copied()));
+        self.is_replaced.insert(op);
+        self.replaced_ops.push(op);
+    }
+
+    /// [`Converter::replace`] with the results of `new`.
+    pub fn replace_with(&mut self, old: impl Into<Op>, new: impl Into<Op>) {
+        self.replace(old, &new.into().results(self));
+    }
+
+    /// Replaces `op` by an op of `def` with converted operands, results and regions, and the same attributes by name.
+    ///
+    /// Inherent attributes that `def` does not declare, or does not accept, are dropped.
+    pub fn recreate_as(&mut self, op: impl Into<Op>, def: &'static OpDef) -> Option<Op> {
+        let op = op.into();
+        let mut spec = OpSpec::new(def);
+        for (name, value) in op.inherent_attrs(self) {
+            let field = def.signature.attribute_named(name.bytes());
+            let is_accepted = |field: &terrace_ir::Field| {
+                (def.signature.attributes[field.index()].constraint.accepts)(value)
+            };
+            field.filter(is_accepted).into_iter().for_each(|field| spec.set_attr_of(field, value));
+        }
+        (spec.operands, spec.result_types) = (self.operands(op), self.result_types(op));
+        (spec.discardable, spec.region_count) = (op.discardable_dictionary(self), op.region_count(self));
+        spec.successors = op.successors(self).collect();
+        let new = self.create(&spec);
+        if op.inner_arena(self).is_some() && def.has(Traits::IsolatedFromAbove) {
+            self.swap_isolated_regions(op, new);
+        }
+        for index in 0..spec.region_count {
+            let (from, to) = (op.region(self, index), new.region(self, index));
+            if from.arena() == to.arena() {
+                self.move_blocks(from, to, None);
+            }
+            self.convert_region(to);
+        }
+        for block in spec.successors {
+            self.convert_block(block);
+        }
+        self.replace_with(op, new);
+        Some(new)
+    }
+
+    /// [`Converter::convert_block`] of each block of `region`.
+    pub fn convert_region(&mut self, region: Region) {
+        for block in region.blocks(self).collect::<Vec<_>>() {
+            self.convert_block(block);
+        }
+    }
+
+    /// Gives the arguments of `block` their converted types, unless that was done. Branches to it are the caller's.
+    pub fn convert_block(&mut self, block: Block) {
+        let old = block.argument_types(self);
+        let new: Types = old.iter().map(|&ty| self.ty(ty)).collect();
+        if new != old && !self.replacements.contains_key(&block.argument(self, 0)) {
+            self.replace_arguments(block, &new, |_, arguments| arguments.into());
+        }
+    }
+
+    /// Gives `block` arguments of `types`, however many, in place of those that it has.
+    ///
+    /// `rebuild` runs at the start of the block with the new arguments, and gives what stands for each old one. The
+    /// old arguments stay in front of the new ones until the function is finished.
+    pub fn replace_arguments(
+        &mut self,
+        block: Block,
+        types: &[Type],
+        rebuild: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) {
+        let old = block.arguments(self);
+        let new: Values = types.iter().map(|&ty| self.add_argument(block, ty)).collect();
+        let start = InsertPoint::start(self, block);
+        let saved = std::mem::replace(&mut self.point, start);
+        let replacements = rebuild(self, &new);
+        self.point = saved;
+        assert!(replacements.len() == old.len(), "each old argument needs one replacement");
+        self.replacements.extend(old.iter().copied().zip(replacements));
+        self.replaced_arguments.push((block, old.len()));
+    }
+
+    /// Makes sure that the symbol table around the insertion point will hold `name`.
+    ///
+    /// If it does not once all functions are converted, `declare` runs at its start. Requests are served in source order.
+    pub fn require_symbol(&mut self, name: Name, declare: impl FnOnce(&mut Builder<'_>) + Send + 'static) {
+        let table = self.point.block(self).parent_op(self).and_then(|op| op.nearest_symbol_table(self));
+        let is_new =
+            |table: &Op| !self.requests.iter().any(|request| (request.table, request.name) == (*table, name));
+        if let Some(table) = table.filter(is_new) {
+            self.requests.push(Request { table, name, declare: Box::new(declare) });
+        }
+    }
+
+    pub(crate) fn is_gone(&self, op: Op) -> bool {
+        op.is_erased(self) || self.is_replaced.contains(&op)
+    }
+
+    /// Gives the ops that remain what stands for the values that they use, and erases what was replaced.
+    pub(crate) fn finish(mut self) -> Vec<Request> {
+        let (mut ops, mut blocks) =
+            (std::mem::take(&mut self.replaced_ops), std::mem::take(&mut self.replaced_arguments));
+        ops.retain(|op| !op.is_erased(&self));
+        blocks.retain(|(block, _)| !block.is_erased(&self));
+        ops.iter().for_each(|&op| self.set_operands(op, &[]));
+        let results = ops.iter().flat_map(|op| op.iter_results(&self));
+        let arguments = blocks.iter().flat_map(|&(block, count)| block.iter_arguments(&self).take(count));
+        for old in results.chain(arguments).filter(|old| !old.is_unused(&self)).collect::<Vec<_>>() {
+            let new = self.value_as(old, old.ty(&self));
+            self.replace_uses(old, new);
+        }
+        self.erase_ops(&ops);
+        // A block that was converted twice lists its second set of arguments from its very first.
+        for (block, count) in blocks.into_iter().rev() {
+            if block.iter_arguments(&self).next().is_some_and(|first| self.replacements.contains_key(&first))
+            {
+                self.erase_arguments(block, |position| position < count);
+            }
+        }
+        self.erase_spent_casts();
+        self.requests
+    }
+
+    /// Erases the casts that nothing uses, after those that now cast a value to its own type give way to it.
+    fn erase_spent_casts(&mut self) {
+        let mut casts = std::mem::take(&mut self.bypassed_casts);
+        let mut made: Vec<_> = self
+            .casts
+            .values()
+            .filter(|cast| !cast.is_erased(self))
+            .filter_map(|cast| cast.defining_op(self))
+            .collect();
+        made.sort_by_key(|op| op.number());
+        casts.extend(made);
+        while let Some(op) = casts.pop() {
+            let Some(cast) =
+                (!op.is_erased(self)).then(|| op.cast::<UnrealizedConversionCastOp>(self)).flatten()
+            else {
+                continue;
+            };
+            let producers: Vec<_> =
+                op.iter_operands(self).filter_map(|input| input.defining_op(self)).collect();
+            match self.builder.fold(cast) {
+                Some(terrace_ir::Folded::Into(same)) => {
+                    self.builder
+                        .replace_op(op, &same.iter().filter_map(|one| one.as_value()).collect::<Values>());
+                }
+                _ if op.is_unused(self) => self.builder.erase_op(op),
+                _ => continue,
+            }
+            casts.extend(producers);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Applies a conversion to each function in parallel.
+
+use std::cell::RefCell;
+
+use terrace_ir::{Builder, InsertPoint, Ir, Listener, Op};
+use terrace_source::Result;
+use terrace_support::threads::with_deep_stack;
+
+use crate::converter::Request;
+use crate::{Conversion, Converter};
+
+/// How many times in a row a pattern may build an op that needs converting in turn.
+const MOST_STAGES: usize = 64;
+
+/// Notes the new ops that the conversion has to look at.
+struct NewOps<'a>(&'a Conversion, &'a RefCell<Vec<Op>>);
+
+impl Listener for NewOps<'_> {
+    fn op_inserted(&mut self, ir: &Ir, op: Op) {
+        if self.0.concerns(op.def(ir)) {
+            self.1.borrow_mut().push(op);
+        }
+    }
+}
+
+impl Conversion {
+    /// Converts the ops inside `root`, outermost first, and the ops that their patterns build.
+    ///
+    /// The error names the first forbidden op that remains. The rest is converted all the same.
+    pub fn apply(&self, ir: &mut Ir, root: Op) -> Result {
+        with_deep_stack(|| {
+            let (outcome, requests) = self.convert_inside(ir, root);
+            serve(ir, requests);
+            outcome
+        })
+    }
+
+    /// Returns the requests for symbols of tables outside `root`.
+    fn convert_inside(&self, ir: &mut Ir, root: Op) -> (Result, Vec<Request>) {
+        let (mut outcome, mut requests) = self.convert_own_body(ir, root);
+        let isolated: Vec<_> = own_ops(ir, root).filter(|op| op.inner_arena(ir).is_some()).collect();
+        if !isolated.is_empty() {
+            for (inner_outcome, inner_requests) in
+                ir.for_each_isolated(&isolated, |ir, op| self.convert_inside(ir, op))
+            {
+                outcome = outcome.and(inner_outcome);
+                requests.extend(inner_requests);
+            }
+        }
+        let (own, outer) = requests.into_iter().partition(|request| root.contains(ir, request.table));
+        serve(ir, own);
+        (outcome, outer)
+    }
+
+    fn convert_own_body(&self, ir: &mut Ir, root: Op) -> (Result, Vec<Request>) {
+        let mut pending: Vec<_> =
+            own_ops(ir, root).filter(|op| self.concerns(op.def(ir))).map(|op| (op, 0)).collect();
+        pending.reverse();
+        let new_ops = RefCell::default();
+        let mut listener = NewOps(self, &new_ops);
+        let mut converter = Converter::new(ir.builder().with_listener(&mut listener), self);
+        let mut outcome = Ok(());
+        while let Some((op, stage)) = pending.pop() {
+            if !converter.is_gone(op) {
+                outcome = outcome.and(self.convert_op(&mut converter, op, stage));
+                // Isolated ops that a pattern filled are converted later, by workers of their own.
+                let is_here = |new: &Op| new.arena() == op.arena();
+                pending
+                    .extend(new_ops.borrow_mut().drain(..).rev().filter(is_here).map(|new| (new, stage + 1)));
+            }
+        }
+        (outcome, converter.finish())
+    }
+
+    fn convert_op(&self, converter: &mut Converter<'_>, op: Op, stage: usize) -> Result {
+        let (def, condition) = (op.def(converter), self.condition_of(converter, op));
+        if condition == Some(true) {
+            return Ok(());
+        }
+        if stage > MOST_STAGES {
+            return Err(op.error(converter, "its patterns keep building ops that need converting again"));
+        }
+        (converter.point, converter.location) = (InsertPoint::Before(op), op.location(converter));
+        let is_converted = self.patterns_for(def).iter().any(|pattern| pattern(op, converter).is_some());
+        if is_converted || (condition.is_none() && !self.forbids(def)) {
+            return Ok(());
+        }
+        Err(op.error(converter, "cannot be lowered"))
+    }
+}
+
+/// The ops inside `root`, without those inside the isolated ops among them.
+fn own_ops(ir: &Ir, root: Op) -> impl Iterator<Item = Op> {
+    root.pre_order_where(ir, move |op| op == root || op.inner_arena(ir).is_none()).skip(1)
+}
+
+fn serve(ir: &mut Ir, requests: Vec<Request>) {
+    for Request { table, name, declare } in requests {
+        if let (None, Some(block)) = (table.symbol_named(ir, name), table.region(ir, 0).entry(ir)) {
+            let (point, location) = (InsertPoint::start(ir, block), table.location(ir));
+            let mut builder = Builder::new(ir, point);
+            builder.location = location;
+            declare(&mut builder);
+        }
+    }
+}
