@@ -31,4 +31,5 @@ pub use module::Ir;
 pub use resources::{Blob, Resource, ResourceGroup, Resources};
 pub use symbols::{SymbolUse, Visibility};
 pub use terrace_attributes::*;
+pub use verify::{verifier_memo, with_verifier_memos};
 pub use view::{Definition, types_of};

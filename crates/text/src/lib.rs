@@ -13,6 +13,6 @@ mod syntax;
 pub use format::{Directive, Element, Format};
 pub use function::FunctionHeader;
 pub use lists::{DYNAMIC_INDEX_LIST, MixedRefs};
-pub use parse::{Argument, OpParser, ParseOptions, ValueRef, ValueRefs, parse};
+pub use parse::{Argument, OpParser, OperandCheck, ParseOptions, ValueRef, ValueRefs, parse};
 pub use print::{Namer, OpPrinter, PrintOptions, RegionStyle, print, to_string};
 pub use syntax::{CustomForm, NameHook, OpSyntax};

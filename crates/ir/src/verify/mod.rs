@@ -3,6 +3,7 @@
 //! Each isolated op is one unit of work, checked in two walks. The first compares every op in it with
 //! its signature, so that the hand-written checks of the second may use any op's accessors freely.
 
+mod memo;
 mod signature;
 mod structure;
 mod traits;
@@ -10,6 +11,7 @@ mod traits;
 use terrace_source::{Diagnostic, Result};
 use terrace_support::threads;
 
+pub use self::memo::{verifier_memo, with_verifier_memos};
 use crate::{Block, Dominance, Ir, Op, Traits, VerifyHook};
 
 type Errors = Vec<Diagnostic>;
@@ -51,7 +53,7 @@ impl<'a> Unit<'a> {
         check_signatures_inside(ir, root).map_err(|error| vec![error])?;
         let mut unit =
             Self { ir, dominance: Dominance::new(), dominance_error: None, symbol_users: Vec::new() };
-        unit.check_op(root)?;
+        with_verifier_memos(|| unit.check_op(root))?;
         unit.dominance_error.map_or(Ok(unit.symbol_users), |error| Err(vec![error]))
     }
 

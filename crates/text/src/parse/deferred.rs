@@ -89,7 +89,7 @@ impl<'a> OpParser<'a> {
             job.arguments.iter().map(|&(name, offset)| self.values.reference(name, 0, offset)).collect();
         self.region_contents(job.entry, &names)?;
         ensure!(self.at_end(), "the region ends before its guessed end");
-        self.finish()
+        self.finish(job.entry)
     }
 }
 

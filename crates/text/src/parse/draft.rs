@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use terrace_ir::{
     Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Traits, Type, TypeRule, Types,
 };
 use terrace_source::{Result, bail, ensure};
 
-use super::{OpParser, ValueRef, ValueRefs};
+use super::{OpParser, OperandCheck, ValueRef, ValueRefs};
 
 pub(super) struct Draft {
     pub spec: OpSpec,
@@ -20,6 +21,7 @@ pub(super) struct Draft {
     types: Vec<Type>,
     /// Reused for each dictionary.
     pub entries: Vec<(Name, Attr)>,
+    pub operand_checks: Vec<(ValueRef, OperandCheck)>,
 }
 
 #[derive(Clone, Default)]
@@ -47,6 +49,7 @@ impl Default for Draft {
             operands: Vec::new(),
             types: Vec::new(),
             entries: Vec::new(),
+            operand_checks: Vec::new(),
         }
     }
 }
@@ -60,6 +63,16 @@ impl Draft {
         self.groups.resize(signature.operands.len() + signature.results.len(), Group::default());
         self.operands.clear();
         self.types.clear();
+    }
+
+    /// For each value that the custom form mentions, a position that it has among the operands.
+    pub fn operand_positions(&self) -> FxHashMap<ValueRef, usize> {
+        self.groups
+            .iter()
+            .flat_map(|group| &self.operands[group.operands.clone()])
+            .copied()
+            .zip(0..)
+            .collect()
     }
 
     #[inline]

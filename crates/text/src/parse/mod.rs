@@ -6,6 +6,7 @@
 
 mod deferred;
 mod draft;
+mod late_checks;
 mod metadata;
 mod operation;
 mod regions;
@@ -23,6 +24,8 @@ use terrace_support::threads::with_deep_stack;
 
 use self::deferred::Deferred;
 use self::draft::Draft;
+use self::late_checks::LateCheck;
+pub use self::late_checks::OperandCheck;
 use self::operation::LateLocation;
 pub use self::regions::Argument;
 use self::regions::Labels;
@@ -79,6 +82,7 @@ pub struct OpParser<'a> {
     late_locations: Vec<LateLocation<'a>>,
     /// The offset up to which the source has been released.
     released: usize,
+    late_checks: Vec<LateCheck>,
     may_defer: bool,
     deferred: Vec<Deferred<'a>>,
 }
@@ -120,6 +124,7 @@ impl<'a> OpParser<'a> {
             known_ops: FxHashMap::default(),
             late_locations: Vec::new(),
             released: cursor.offset() as usize,
+            late_checks: Vec::new(),
             may_defer: false,
             deferred: Vec::new(),
         }
@@ -152,13 +157,14 @@ impl<'a> OpParser<'a> {
             }
         }
         self.labels.check_all_defined()?;
-        self.finish()?;
+        self.finish(self.block)?;
         self.choose_root(start, options)
     }
 
-    /// Settles what had to wait for the end of the text.
-    fn finish(&mut self) -> Result {
+    /// Settles what had to wait for the end of the text, which started in the block `entry`.
+    fn finish(&mut self, entry: Block) -> Result {
         self.check_no_forward_references()?;
+        self.run_late_checks(entry)?;
         self.resolve_late_locations()
     }
 

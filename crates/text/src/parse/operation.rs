@@ -53,6 +53,9 @@ impl<'a> OpParser<'a> {
         let mut builder = terrace_ir::Builder::new(&mut self.ir, terrace_ir::InsertPoint::End(self.block));
         builder.location = Location::at_offset(self.draft.name_offset);
         let op = builder.create(&self.draft.spec);
+        if !self.draft.operand_checks.is_empty() {
+            self.schedule_checks(op);
+        }
         if let Some(location) = self.trailing_location()? {
             self.locate(Located::Op(op), location);
         }
