@@ -19,6 +19,7 @@ macro_rules! dialects {
 }
 
 dialects! {
+    "affine" => affine,
     "arith" => arith,
     "cf" => cf,
     "complex" => complex,
