@@ -136,7 +136,7 @@ fn build_terrace() -> Result<PathBuf> {
         return Err("cannot build terrace".into());
     }
     let this = std::env::current_exe()?;
-    let target = this.ancestors().nth(2).ok_or("cannot find the target folder; give --terrace")?;
+    let target = this.ancestors().nth(3).ok_or("cannot find the target folder; give --terrace")?;
     Ok(target.join("release").join("terrace"))
 }
 

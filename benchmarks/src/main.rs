@@ -90,7 +90,7 @@ impl Settings {
 fn run() -> Result {
     let settings = Settings::from_arguments()?;
     if settings.wants_help {
-        println!("Usage: cargo run --release -p terrace-benchmarks -- [FLAG]... [WORD]...\n");
+        println!("Usage: cargo run --release --example benchmarks -- [FLAG]... [WORD]...\n");
         println!(
             "Runs the benchmarks with a WORD in their name, such as text, passes or library, or else all.\n"
         );
