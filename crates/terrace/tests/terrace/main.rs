@@ -5,4 +5,5 @@
 mod command;
 #[cfg(unix)]
 mod output_files;
+mod parallel_parsing;
 mod random;

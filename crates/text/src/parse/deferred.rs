@@ -82,8 +82,8 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    fn deferred_region(&mut self, job: &Deferred<'a>) -> Result {
-        *self.parser = Cursor::new(self.bytes(), job.text.clone()).with_depth(job.depth);
+    fn deferred_region(&mut self, source: &'a Source, job: &Deferred<'a>) -> Result {
+        *self.parser = Cursor::new(source.bytes(), job.text.clone()).with_depth(job.depth);
         self.default_dialect = job.default_dialect;
         let names: Vec<_> =
             job.arguments.iter().map(|&(name, offset)| self.values.reference(name, 0, offset)).collect();
@@ -127,7 +127,7 @@ pub(super) fn read_all<'a>(
         }
         let outcome = ir.fill_in_scratch(job.entry.arena(), scratch, |ir| {
             std::mem::swap(ir, &mut parser.ir);
-            let outcome = parser.deferred_region(&job);
+            let outcome = parser.deferred_region(source, &job);
             std::mem::swap(ir, &mut parser.ir);
             outcome
         });

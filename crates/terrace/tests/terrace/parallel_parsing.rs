@@ -1,0 +1,56 @@
+//! A wrong guess at where a function ends costs only time, so these tests count how often ops are read.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use terrace::prelude::*;
+
+const FUNCTIONS: usize = 1000;
+
+static READS: AtomicUsize = AtomicUsize::new(0);
+static DIALECT: Dialect =
+    Dialect { ops: &[&counted::OPS], ..Dialect::new("counted", "Counts how often it is read.") };
+
+#[expect(dead_code, reason = "only the syntax is used")]
+mod counted {
+    use super::*;
+
+    ops! { dialect "counted";
+        /// Counts as it is read.
+        TickOp = "tick" { syntax(parse, print) }
+    }
+
+    fn parse(p: &mut OpParser<'_>) -> Result {
+        READS.fetch_add(1, Ordering::Relaxed);
+        p.attr_dict()
+    }
+
+    fn print(op: Op, _: &Ir, p: &mut OpPrinter<'_>) {
+        p.attr_dict(op, &[]);
+    }
+}
+
+/// How many ticks were read, and the printed module, given the body of the last function.
+fn read(indent: &str, last: &str) -> (usize, String) {
+    let function =
+        |number, body: &str| format!("func.func @f{number}() {{\n{indent}{body}\n{indent}return\n}}\n");
+    let mut text: String = (1..FUNCTIONS).map(|number| function(number, "counted.tick {a = {}}")).collect();
+    text += &function(0, last);
+    READS.store(0, Ordering::Relaxed);
+    let ir = terrace::parse_source(
+        &terrace::context().with_dialect(&DIALECT),
+        &Source::from_text("many.mlir", text),
+    );
+    (READS.load(Ordering::Relaxed), terrace::to_text(&ir.unwrap()))
+}
+
+#[test]
+fn each_op_is_read_once_unless_a_guess_is_wrong() {
+    let tidy = read("  ", "counted.tick {a = \"{\", b = \"}\"}");
+    assert_eq!(tidy.0, FUNCTIONS);
+    assert_eq!(read("", "counted.tick {a = \"{\", b = \"}\"}"), tidy);
+
+    // In each of these, the last function seems to end early.
+    let misleading = read("  ", "counted.tick {a = \"{\", b = \"}\"\n}");
+    assert_eq!(misleading.1, tidy.1);
+    assert_eq!(read("", "counted.tick {a = \"{\", b = \"}\"} // }").1, tidy.1);
+}
