@@ -20,7 +20,7 @@ pub fn print_alloca_scope(op: AllocaScopeOp, ir: &Ir, p: &mut OpPrinter<'_>) {
 }
 
 /// The tensor type of a global's initial value.
-pub fn initializer_type(memref: Type) -> Type {
+fn initializer_type(memref: Type) -> Type {
     Type::tensor(memref.shape().unwrap_or_default(), memref.element_or_self())
 }
 
