@@ -20,6 +20,6 @@ pub use parse::*;
 pub use print::{AliasTable, AttrPrintOptions, AttrPrinter, Mentions};
 pub use types::{
     DYNAMIC, MAX_INTEGER_WIDTH, Signedness, Strides, Type, TypeKind, are_compatible_shapes, broadcast_shapes,
-    dynamic_add, dynamic_mul, element_count, row_major_strides,
+    dynamic_add, dynamic_mul, element_count, row_major_position, row_major_strides,
 };
 pub use walk::{Replacer, TypeOrAttr};

@@ -11,6 +11,11 @@ pub trait DestinationStyle: AnyOp {
     /// The group of operands that holds the inits.
     fn dps_inits_field(&self) -> Field;
 
+    /// Whether any tensor operand may be given a more static type, with only its tied result following.
+    fn absorbs_operand_casts(&self) -> bool {
+        true
+    }
+
     /// Where the inits lie among all the operands.
     fn dps_init_range(&self, ir: &Ir) -> Range<usize> {
         self.as_op().range_of(ir, self.dps_inits_field())

@@ -56,7 +56,7 @@ impl Attr {
 
     /// The element of a `dense` or `sparse` attribute at these subscripts, if they are in bounds.
     pub fn element_at(self, subscripts: &[i64]) -> Option<Attr> {
-        let position = row_major_position(self.ty()?.shape()?, subscripts)?;
+        let position = crate::row_major_position(self.ty()?.shape()?, subscripts)?;
         let AttrKind::Sparse { ty, indices, values } = *self.kind() else {
             return self.as_elements()?.get(position);
         };
@@ -71,16 +71,6 @@ impl Attr {
             None => Some(Attr::zero(ty.element_type()?).unwrap_or_else(|| Attr::string(""))),
         }
     }
-}
-
-fn row_major_position(shape: &[i64], subscripts: &[i64]) -> Option<usize> {
-    if shape.len() != subscripts.len() {
-        return None;
-    }
-    let position = shape.iter().zip(subscripts).try_fold(0i64, |position, (&size, &subscript)| {
-        (0..size).contains(&subscript).then_some(position)?.checked_mul(size)?.checked_add(subscript)
-    })?;
-    position.try_into().ok()
 }
 
 impl Elements {

@@ -14,7 +14,10 @@ use terrace_support::{Interner, hash_of};
 
 pub use kind::{Signedness, TypeKind};
 pub use memref::{Strides, row_major_strides};
-pub use shaped::{DYNAMIC, are_compatible_shapes, broadcast_shapes, dynamic_add, dynamic_mul, element_count};
+pub use shaped::{
+    DYNAMIC, are_compatible_shapes, broadcast_shapes, dynamic_add, dynamic_mul, element_count,
+    row_major_position,
+};
 pub use verify::MAX_INTEGER_WIDTH;
 
 use crate::handle::{Handle, Summary};

@@ -29,6 +29,17 @@ pub fn element_count(shape: &[i64]) -> Option<i64> {
     }
 }
 
+/// Where the element at `subscripts` lies in row-major order, if it is within a static `shape`.
+pub fn row_major_position(shape: &[i64], subscripts: &[i64]) -> Option<usize> {
+    if shape.len() != subscripts.len() {
+        return None;
+    }
+    let position = shape.iter().zip(subscripts).try_fold(0i64, |position, (&size, &subscript)| {
+        (0..size).contains(&subscript).then_some(position)?.checked_mul(size)?.checked_add(subscript)
+    })?;
+    position.try_into().ok()
+}
+
 /// Whether two shapes have one rank, and equal sizes wherever both are static.
 pub fn are_compatible_shapes(left: &[i64], right: &[i64]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)

@@ -23,7 +23,7 @@ fn local(name: &str) -> Ident {
 fn group(field: &Field, name: &Ident, item: &TokenStream) -> (TokenStream, TokenStream) {
     match field.arity {
         Arity::Single => (quote!(#item), quote!([#name])),
-        Arity::Optional => (quote!(Option<#item>), quote!(#name)),
+        Arity::Optional => (quote!(Option<#item>), quote!(#name.as_slice().iter().copied())),
         Arity::Variadic => (quote!(&[#item]), quote!(#name.iter().copied())),
         Arity::Nested(_) => (quote!(&[&[#item]]), quote!(#name.iter().flat_map(|list| list.iter().copied()))),
     }
