@@ -14,7 +14,8 @@ impl Container for MemRefs {
     type Cast = CastOp;
     type Expand = ExpandShapeOp;
     type Collapse = CollapseShapeOp;
-    const OUTPUT_SHAPE: MixedList = MixedList::new(ExpandShapeOp::STATIC_OUTPUT_SHAPE, ExpandShapeOp::OUTPUT_SHAPE);
+    const OUTPUT_SHAPE: MixedList =
+        MixedList::new(ExpandShapeOp::STATIC_OUTPUT_SHAPE, ExpandShapeOp::OUTPUT_SHAPE);
 
     fn cast(b: &mut Builder<'_>, ty: Type, source: Value) -> Op {
         CastOp::build(b, ty, source).into()
@@ -24,7 +25,13 @@ impl Container for MemRefs {
         *DimOp::build(b, source, index)
     }
 
-    fn expand(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[Range<usize>], sizes: &[ValueOrAttr]) -> Op {
+    fn expand(
+        b: &mut Builder<'_>,
+        ty: Type,
+        source: Value,
+        groups: &[Range<usize>],
+        sizes: &[ValueOrAttr],
+    ) -> Op {
         let (numbers, values) = split_mixed(sizes);
         *ExpandShapeOp::build(b, ty, source, &values, groups, &numbers)
     }
@@ -49,10 +56,14 @@ fn compare_descriptors(left: Type, right: Type, agree: fn(&[i64], &[i64]) -> boo
 pub fn can_cast(from: Type, to: Type) -> bool {
     let has_compatible_layout = match (from.is_unranked(), to.is_unranked()) {
         (true, true) => false,
-        (false, false) if from.layout() != to.layout() => compare_descriptors(from, to, are_compatible_shapes),
+        (false, false) if from.layout() != to.layout() => {
+            compare_descriptors(from, to, are_compatible_shapes)
+        }
         _ => from.has_compatible_shape(to),
     };
-    has_compatible_layout && from.element_type() == to.element_type() && from.memory_space() == to.memory_space()
+    has_compatible_layout
+        && from.element_type() == to.element_type()
+        && from.memory_space() == to.memory_space()
 }
 
 impl Cast for CastOp {

@@ -11,12 +11,17 @@ pub fn store(op: StoreOp, b: &mut Builder<'_>) -> Option<Folded> {
 pub fn copy(op: CopyOp, b: &mut Builder<'_>) -> Option<Folded> {
     [(0, 1), (1, 0)].into_iter().find_map(|(index, other)| {
         let source = MemRefs::foldable_cast_source(b, op.operand(b, index))?;
-        source.ty(b).has_compatible_shape(op.operand(b, other).ty(b)).then(|| reroute(b, *op, index, source))?
+        source
+            .ty(b)
+            .has_compatible_shape(op.operand(b, other).ty(b))
+            .then(|| reroute(b, *op, index, source))?
     })
 }
 
 pub fn dim(op: DimOp, b: &mut Builder<'_>) -> Option<Folded> {
-    fold_dim(*op, b, |b, dim| size_operand(b, op.source(b), dim).map(Folded::from).or_else(|| fold_casts(*op, b)))
+    fold_dim(*op, b, |b, dim| {
+        size_operand(b, op.source(b), dim).map(Folded::from).or_else(|| fold_casts(*op, b))
+    })
 }
 
 /// The operand that gave `memref` its dynamic size in the dimension `dim`.
@@ -39,7 +44,8 @@ pub fn assume_alignment(op: AssumeAlignmentOp, b: &mut Builder<'_>) -> Option<Fo
 }
 
 pub fn cast(op: CastOp, b: &mut Builder<'_>) -> Option<Folded> {
-    let source = ranked_cast_source(b, op.source(b)).filter(|source| can_cast(source.ty(b), op.dest(b).ty(b)));
+    let source =
+        ranked_cast_source(b, op.source(b)).filter(|source| can_cast(source.ty(b), op.dest(b).ty(b)));
     skip_to(b, op.into(), source)
 }
 
@@ -58,7 +64,9 @@ fn skip_to(b: &mut Builder<'_>, cast: Op, source: Option<Value>) -> Option<Folde
 fn have_one_static_type(ir: &Ir, source: Value, result: Value) -> bool {
     let ty = source.ty(ir);
     let is_static = |(strides, offset): (Strides, i64)| offset != DYNAMIC && !strides.contains(&DYNAMIC);
-    ty == result.ty(ir) && ty.has_static_shape() && (ty.has_identity_layout() || ty.strides_and_offset().is_some_and(is_static))
+    ty == result.ty(ir)
+        && ty.has_static_shape()
+        && (ty.has_identity_layout() || ty.strides_and_offset().is_some_and(is_static))
 }
 
 pub fn reinterpret_cast(op: ReinterpretCastOp, b: &mut Builder<'_>) -> Option<Folded> {
@@ -66,11 +74,14 @@ pub fn reinterpret_cast(op: ReinterpretCastOp, b: &mut Builder<'_>) -> Option<Fo
     let keeps_base = |view: &Op| {
         view.is::<ReinterpretCastOp>(b)
             || view.is::<CastOp>(b)
-            || view.cast::<SubViewOp>(b).is_some_and(|view| view.static_offsets(b).iter().all(|&offset| offset == 0))
+            || view
+                .cast::<SubViewOp>(b)
+                .is_some_and(|view| view.static_offsets(b).iter().all(|&offset| offset == 0))
     };
     match source.defining_op(b).filter(keeps_base) {
         Some(view) => reroute(b, *op, 0, view.operand(b, 0)),
-        None => (have_one_static_type(b, source, op.result(b)) && op.static_offsets(b) == [0]).then(|| source.into()),
+        None => (have_one_static_type(b, source, op.result(b)) && op.static_offsets(b) == [0])
+            .then(|| source.into()),
     }
 }
 

@@ -9,7 +9,12 @@ use crate::SubViewOp;
 
 /// A memref of the elements of `like`, in its memory space, with a strided layout.
 pub fn strided_like(like: Type, shape: &[i64], strides: &[i64], offset: i64) -> Type {
-    Type::memref_with(shape, like.element_or_self(), Some(Attr::strided(offset, strides)), like.memory_space())
+    Type::memref_with(
+        shape,
+        like.element_or_self(),
+        Some(Attr::strided(offset, strides)),
+        like.memory_space(),
+    )
 }
 
 /// The strides and offset of the slice of `source` at these offsets and strides.
@@ -32,7 +37,12 @@ pub fn subview_type(source: Type, slice: &Slice, kept: Option<&KeptDims>) -> Opt
 
 impl SubViewOp {
     /// Creates a view of `slice` of `source`, whose type [`subview_type`] gives.
-    pub fn of_slice(b: &mut Builder<'_>, source: Value, slice: &Slice, kept: Option<&KeptDims>) -> Option<Self> {
+    pub fn of_slice(
+        b: &mut Builder<'_>,
+        source: Value,
+        slice: &Slice,
+        kept: Option<&KeptDims>,
+    ) -> Option<Self> {
         let ty = subview_type(source.ty(b), slice, kept)?;
         Some(Self::assume(b.create(&slice.spec(Self::def(), &[source], Some(ty)))))
     }
@@ -45,7 +55,9 @@ impl SubViewOp {
         let (strides, _) = slice_layout(self.source(ir).ty(ir), offsets, steps)?;
         let result = self.result(ir).ty(ir);
         let (shape, (kept_strides, _)) = (result.shape()?, result.strides_and_offset()?);
-        KeptDims::matching(sizes, shape.len(), |dim, kept| sizes[dim] == shape[kept] && strides[dim] == kept_strides[kept])
+        KeptDims::matching(sizes, shape.len(), |dim, kept| {
+            sizes[dim] == shape[kept] && strides[dim] == kept_strides[kept]
+        })
     }
 }
 
@@ -73,7 +85,8 @@ pub fn collapsed_type(source: Type, groups: &[Range<usize>]) -> Option<Type> {
         return Some(source.with_shape(&shape));
     }
     let (source_strides, offset) = source.strides_and_offset()?;
-    let strides = groups.iter().map(|group| merged_stride(&sizes[group.clone()], &source_strides[group.clone()]));
+    let strides =
+        groups.iter().map(|group| merged_stride(&sizes[group.clone()], &source_strides[group.clone()]));
     Some(strided_like(source, &shape, &strides.collect::<Option<Strides>>()?, offset))
 }
 
@@ -81,7 +94,8 @@ pub fn collapsed_type(source: Type, groups: &[Range<usize>]) -> Option<Type> {
 fn merged_stride(sizes: &[i64], strides: &[i64]) -> Option<i64> {
     let innermost = sizes.iter().rposition(|&size| size != 1).unwrap_or(0);
     // A dynamic size may be 1, and then another stride is the one that counts.
-    let stride = if innermost > 0 && sizes[innermost] == DYNAMIC { DYNAMIC } else { *strides.get(innermost)? };
+    let stride =
+        if innermost > 0 && sizes[innermost] == DYNAMIC { DYNAMIC } else { *strides.get(innermost)? };
     let mut span = stride;
     for outer in (0..innermost).rev() {
         span = dynamic_mul(span, sizes[outer + 1]);
@@ -96,5 +110,10 @@ fn merged_stride(sizes: &[i64], strides: &[i64]) -> Option<i64> {
 pub fn transposed_type(source: Type, permutation: AffineMap) -> Option<Type> {
     let (strides, offset) = source.strides_and_offset()?;
     (permutation.is_permutation() && permutation.dims() as usize == strides.len()).then_some(())?;
-    Some(strided_like(source, &permutation.permute(source.shape()?, 0)?, &permutation.permute(&strides, 0)?, offset))
+    Some(strided_like(
+        source,
+        &permutation.permute(source.shape()?, 0)?,
+        &permutation.permute(&strides, 0)?,
+        offset,
+    ))
 }

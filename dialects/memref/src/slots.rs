@@ -1,7 +1,7 @@
 //! Small stack buffers as memory slots, for `--mem2reg` and `--sroa`.
 
 use terrace_api::prelude::*;
-use terrace_shaped::shape_of;
+use terrace_shaped::{Shape, shape_of};
 use terrace_ub::PoisonOp;
 
 use crate::{AllocaOp, LoadOp, StoreOp};
@@ -12,7 +12,9 @@ const MAX_PARTS: i64 = 16;
 impl PromotableAllocation for AllocaOp {
     fn promotable_slots(&self, ir: &Ir) -> Vec<MemorySlot> {
         let (pointer, ty) = (self.memref(ir), self.memref(ir).ty(ir));
-        Vec::from_iter((ty.element_count() == Some(1)).then(|| MemorySlot { pointer, element: ty.element_or_self() }))
+        Vec::from_iter(
+            (ty.element_count() == Some(1)).then(|| MemorySlot { pointer, element: ty.element_or_self() }),
+        )
     }
 
     fn default_value(&self, b: &mut Builder<'_>, slot: MemorySlot) -> Value {
@@ -24,22 +26,28 @@ impl DestructurableAllocation for AllocaOp {
     fn destructurable_slots(&self, ir: &Ir) -> Vec<DestructurableSlot> {
         let (pointer, ty) = (self.memref(ir), self.memref(ir).ty(ir));
         // Under another layout, two subscripts may name one element.
-        let Some(count @ 2..=MAX_PARTS) = ty.element_count().filter(|_| ty.is_contiguous()) else { return Vec::new() };
+        let Some(count @ 2..=MAX_PARTS) = ty.element_count().filter(|_| ty.is_contiguous()) else {
+            return Vec::new();
+        };
         let parts = (0..count).map(|position| (Attr::index(position), ty.element_or_self())).collect();
         vec![DestructurableSlot { slot: MemorySlot { pointer, element: ty }, parts }]
     }
 
-    fn allocate_part(&self, b: &mut Builder<'_>, _: &DestructurableSlot, _: Attr, element: Type) -> MemorySlot {
+    fn allocate_part(
+        &self,
+        b: &mut Builder<'_>,
+        _: &DestructurableSlot,
+        _: Attr,
+        element: Type,
+    ) -> MemorySlot {
         MemorySlot { pointer: AllocaOp::build(b, Type::memref(&[], element), &[], &[]).memref(b), element }
     }
 }
 
 /// The index of the part at `indices`, if those are constants within the shape of `memref`.
 fn part_at(ir: &Ir, memref: Value, indices: &[Value]) -> Option<Attr> {
-    let position = shape_of(ir, memref).iter().zip(indices).try_fold(0, |position, (&size, &index)| {
-        Some(position * size + ir.constant_i64(index).filter(|index| (0..size).contains(index))?)
-    });
-    position.map(Attr::index)
+    let subscripts: Shape = indices.iter().map(|&index| ir.constant_i64(index)).collect::<Option<_>>()?;
+    Some(Attr::index(row_major_position(shape_of(ir, memref), &subscripts)? as i64))
 }
 
 /// Whether the only one of the `blocking` uses is that of the slot as the operand at `index`.

@@ -30,7 +30,10 @@ fn identity_layout(ty: Type) -> Result {
 }
 
 fn same_memory_space(first: Type, second: Type) -> Result {
-    ensure!(first.memory_space() == second.memory_space(), "{first} and {second} must be in the same memory space");
+    ensure!(
+        first.memory_space() == second.memory_space(),
+        "{first} and {second} must be in the same memory space"
+    );
     Ok(())
 }
 
@@ -62,7 +65,8 @@ pub fn get_global(op: GetGlobalOp, ir: &Ir) -> Result {
     let (name, ty) = (op.name(ir), op.result(ir).ty(ir));
     let Some(global) = op.lookup_symbol(ir, name).and_then(|symbol| symbol.cast::<GlobalOp>(ir)) else {
         let siblings = op.nearest_symbol_table(ir).into_iter().flat_map(|table| table.children(ir));
-        let names = siblings.filter_map(|sibling| Some(sibling.cast::<GlobalOp>(ir)?.sym_name(ir).to_string()));
+        let names =
+            siblings.filter_map(|sibling| Some(sibling.cast::<GlobalOp>(ir)?.sym_name(ir).to_string()));
         bail!("there is no memref.global '{name}'{}", did_you_mean(&name.as_str(), names));
     };
     ensure!(global.r#type(ir) == ty, "@{name} has type {}, not {ty}", global.r#type(ir));
@@ -94,7 +98,9 @@ pub fn generic_atomic_update(op: GenericAtomicRMWOp, ir: &Ir) -> Result {
     let (body, ty) = (op.body(ir), op.result(ir).ty(ir));
     ensure!(types_of(ir, &body.arguments(ir))[..] == [ty], "its body must take one argument, of type {ty}");
     match body.post_order(ir).find(|&nested| !is_memory_effect_free(ir, nested)) {
-        Some(nested) => Err(nested.error(ir, "may touch memory, which the body of an atomic update must not")),
+        Some(nested) => {
+            Err(nested.error(ir, "may touch memory, which the body of an atomic update must not"))
+        }
         None => Ok(()),
     }
 }
@@ -140,7 +146,9 @@ pub fn distinct_objects(op: Op, ir: &Ir) -> Result {
 /// Checks that each static entry of `in_type`, a part of the type `result`, is `given`.
 fn agrees_with_type(what: &str, given: &[i64], in_type: &[i64], result: Type) -> Result {
     match given.iter().zip(in_type).position(|(given, &in_type)| in_type != DYNAMIC && *given != in_type) {
-        Some(position) => bail!("{what} {position} must be the constant {}, as {result} says", in_type[position]),
+        Some(position) => {
+            bail!("{what} {position} must be the constant {}, as {result} says", in_type[position])
+        }
         None => Ok(()),
     }
 }
@@ -180,7 +188,10 @@ pub fn reshape(op: ReshapeOp, ir: &Ir) -> Result {
 fn groups(reassociation: Attr, expanded: Type, collapsed: Type) -> Result {
     reshapes::verify_groups(reassociation, expanded, collapsed)?;
     let is_one_element = || expanded.element_count() == Some(1);
-    ensure!(collapsed.rank() != Some(0) || is_one_element(), "{expanded} must have one element, as {collapsed} has");
+    ensure!(
+        collapsed.rank() != Some(0) || is_one_element(),
+        "{expanded} must have one element, as {collapsed} has"
+    );
     Ok(())
 }
 
@@ -210,8 +221,12 @@ pub fn transpose(op: TransposeOp, ir: &Ir) -> Result {
     let Some(wanted) = transposed_type(source, permutation) else {
         bail!("{permutation} is no permutation of the dimensions of {source}");
     };
-    let is_equivalent = result.with_layout(wanted.layout()) == wanted && result.strides_and_offset() == wanted.strides_and_offset();
-    ensure!(is_equivalent, "its result must be {wanted} or the same with another spelling of the layout, but is {result}");
+    let is_equivalent = result.with_layout(wanted.layout()) == wanted
+        && result.strides_and_offset() == wanted.strides_and_offset();
+    ensure!(
+        is_equivalent,
+        "its result must be {wanted} or the same with another spelling of the layout, but is {result}"
+    );
     Ok(())
 }
 

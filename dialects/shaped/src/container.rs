@@ -26,7 +26,13 @@ pub trait Container {
     fn dim(b: &mut Builder<'_>, source: Value, index: Value) -> Op;
 
     /// Creates an expansion of `source` to `ty`, which has these `sizes`.
-    fn expand(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[Range<usize>], sizes: &[ValueOrAttr]) -> Op;
+    fn expand(
+        b: &mut Builder<'_>,
+        ty: Type,
+        source: Value,
+        groups: &[Range<usize>],
+        sizes: &[ValueOrAttr],
+    ) -> Op;
 
     /// Creates a collapse of `source` to `ty`.
     fn collapse(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[Range<usize>]) -> Op;
@@ -38,6 +44,11 @@ pub trait Container {
     fn foldable_cast_source(ir: &Ir, value: Value) -> Option<Value> {
         let source = cast_source::<Self>(ir, value)?;
         Self::cast_only_forgets(source.ty(ir), value.ty(ir)).then_some(source)
+    }
+
+    /// `value` if it has the type `ty`, and otherwise a new cast of it.
+    fn cast_if_needed(b: &mut Builder<'_>, ty: Type, value: Value) -> Value {
+        if value.ty(b) == ty { value } else { Self::cast(b, ty, value).result(b, 0) }
     }
 
     /// The size of a dimension of `source` as a value, which is folded where it can be.
@@ -67,6 +78,16 @@ pub trait Container {
         let (old, new) = (old.into(), keep_if_valid(b, new.into())?);
         let cast = Self::cast(b, old.result(b, 0).ty(b), new.result(b, 0));
         replace_if_valid(b, old, &[new, cast])
+    }
+
+    /// [`Container::replace_with_cast`], but without the cast if the result types are equal.
+    fn replace_casting_if_needed(b: &mut Builder<'_>, old: impl Into<Op>, new: impl Into<Op>) -> Option<()> {
+        let (old, new) = (old.into(), new.into());
+        if old.result_types(b) == new.result_types(b) {
+            replace_if_valid(b, old, &[new])
+        } else {
+            Self::replace_with_cast(b, old, new)
+        }
     }
 }
 

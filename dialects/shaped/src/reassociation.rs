@@ -71,7 +71,8 @@ pub fn find_groups(source: &[i64], target: &[i64]) -> Option<Groups> {
         return source.iter().all(|&size| size == 1 || size == DYNAMIC).then(Groups::new);
     }
     let reversed = |shape: &[i64]| shape.iter().rev().copied().collect::<Shape>();
-    let (forward, backward) = (match_from_front(source, target)?, match_from_front(&reversed(source), &reversed(target))?);
+    let (forward, backward) =
+        (match_from_front(source, target)?, match_from_front(&reversed(source), &reversed(target))?);
     let agrees = |(forward, backward): (&Range<usize>, &Range<usize>)| {
         let (one, other) = (forward.end, source.len() - backward.start);
         source[one.min(other)..one.max(other)].iter().all(|&size| size == 1)

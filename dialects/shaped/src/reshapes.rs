@@ -6,8 +6,8 @@ use terrace_api::prelude::*;
 use terrace_arith::{ConstantOp, MulIOp};
 
 use crate::{
-    Container, Groups, ReassociationAttr, compose_groups, find_groups, groups_of_lengths, merge_groups, merged_size,
-    replace_if_valid, shape_of,
+    Container, Groups, ReassociationAttr, compose_groups, find_groups, groups_of_lengths, merge_groups,
+    merged_size, replace_if_valid, shape_of,
 };
 
 /// Checks that `reassociation` lists the dimensions of `expanded` in order, and makes `collapsed` of them.
@@ -16,13 +16,21 @@ pub fn verify_groups(reassociation: Attr, expanded: Type, collapsed: Type) -> Re
     let (sizes, merged) = (expanded.shape().unwrap_or_default(), collapsed.shape().unwrap_or_default());
     ensure!(sizes.len() >= merged.len(), "{expanded} must have at least the rank of {collapsed}");
     let groups = reassociation.as_array().unwrap_or_default();
-    ensure!(groups.len() == merged.len(), "{collapsed} needs {} groups of dimensions, not {}", merged.len(), groups.len());
+    ensure!(
+        groups.len() == merged.len(),
+        "{collapsed} needs {} groups of dimensions, not {}",
+        merged.len(),
+        groups.len()
+    );
     let mut next = 0;
     for (position, (group, &size)) in groups.iter().zip(merged).enumerate() {
         let (dims, start) = (group.as_array().unwrap_or_default(), next);
         next += dims.len();
         let is_run = dims.iter().map(|dim| dim.as_i64()).eq((start..next).map(|dim| Some(dim as i64)));
-        ensure!(is_run && next > start, "group {position} must list consecutive dimensions from {start}, but is {group}");
+        ensure!(
+            is_run && next > start,
+            "group {position} must list consecutive dimensions from {start}, but is {group}"
+        );
         let Some(parts) = sizes.get(start..next) else { bail!("{expanded} has no dimension {}", next - 1) };
         ensure!(
             size == merged_size(parts) && (size != DYNAMIC || parts.contains(&DYNAMIC)),
@@ -41,7 +49,10 @@ pub fn verify_output_shape<C: Container>(op: Op, ir: &Ir) -> Result {
 /// Checks that the tensor or memref `shape` has one element for each dimension of `result`.
 pub fn verify_shape_operand(shape: Type, result: Type) -> Result {
     if let Some(rank) = result.rank() {
-        ensure!(shape.dim_size(0) == Some(rank as i64), "{result} needs a shape of length {rank}, not {shape}");
+        ensure!(
+            shape.dim_size(0) == Some(rank as i64),
+            "{result} needs a shape of length {rank}, not {shape}"
+        );
     }
     Ok(())
 }
@@ -69,8 +80,9 @@ impl Reshape {
 
     /// [`Reshape::chain`], unless a memref on the way has a layout.
     fn plain_chain<Producer: OpKind>(ir: &Ir, op: Op) -> Option<(Self, Self)> {
-        Self::chain::<Producer>(ir, op)
-            .filter(|(first, second)| [first.from, first.to, second.to].iter().all(|ty| ty.layout().is_none()))
+        Self::chain::<Producer>(ir, op).filter(|(first, second)| {
+            [first.from, first.to, second.to].iter().all(|ty| ty.layout().is_none())
+        })
     }
 }
 
@@ -91,7 +103,8 @@ pub fn fold<Inverse: OpKind>(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
     let (first, second) = Reshape::chain::<Inverse>(b, op).filter(|(first, _)| first.from == ty)?;
     let shape = ty.shape()?;
     let restores_sizes = || {
-        first.from.rank() < first.to.rank() || !first.groups.iter().any(|group| is_ambiguous(&shape[group.clone()]))
+        first.from.rank() < first.to.rank()
+            || !first.groups.iter().any(|group| is_ambiguous(&shape[group.clone()]))
     };
     (!is_ambiguous(shape) || (first.groups == second.groups && restores_sizes())).then(|| first.source.into())
 }
@@ -153,7 +166,9 @@ impl Factors {
     }
 
     fn multiply(&self, b: &mut Builder<'_>, created: &mut Vec<Op>) -> ValueOrAttr {
-        let Some((&first, rest)) = self.values.split_first() else { return Attr::index(self.constant).into() };
+        let Some((&first, rest)) = self.values.split_first() else {
+            return Attr::index(self.constant).into();
+        };
         let mut product = first;
         for factor in rest.iter().copied().map(Some).chain((self.constant != 1).then_some(None)) {
             let factor = factor.unwrap_or_else(|| {
@@ -173,7 +188,8 @@ impl Factors {
 pub fn expansion_of_collapse<C: Container>(op: Op, b: &mut Builder<'_>) -> Option<()> {
     let (collapse, expansion) = Reshape::plain_chain::<C::Collapse>(b, op)?;
     let (source, to) = (collapse.source, expansion.to);
-    let (before, after) = ((collapse.from.shape()?, &collapse.groups[..]), (to.shape()?, &expansion.groups[..]));
+    let (before, after) =
+        ((collapse.from.shape()?, &collapse.groups[..]), (to.shape()?, &expansion.groups[..]));
     let merged = match before.0.len().cmp(&after.0.len()) {
         std::cmp::Ordering::Equal => return None,
         std::cmp::Ordering::Greater => C::collapse(b, to, source, &groups_between(before, after)?),
@@ -188,7 +204,10 @@ pub fn expansion_of_collapse<C: Container>(op: Op, b: &mut Builder<'_>) -> Optio
 type Grouped<'a> = (&'a [i64], &'a [Range<usize>]);
 
 /// The groups that collapse `source` to `target`, where both collapse to one shape.
-fn groups_between((source, source_groups): Grouped<'_>, (target, target_groups): Grouped<'_>) -> Option<Groups> {
+fn groups_between(
+    (source, source_groups): Grouped<'_>,
+    (target, target_groups): Grouped<'_>,
+) -> Option<Groups> {
     if source_groups.is_empty() {
         return find_groups(source, target);
     }

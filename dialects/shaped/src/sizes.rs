@@ -28,7 +28,11 @@ pub fn join_shapes(left: &[i64], right: &[i64]) -> Option<Shape> {
 }
 
 /// The one of `dynamic_sizes` that belongs to the dimension `dim` of `shape`, if that is dynamic.
-pub fn dynamic_size(shape: &[i64], dim: usize, mut dynamic_sizes: impl Iterator<Item = Value>) -> Option<Value> {
+pub fn dynamic_size(
+    shape: &[i64],
+    dim: usize,
+    mut dynamic_sizes: impl Iterator<Item = Value>,
+) -> Option<Value> {
     let (&size, before) = shape.get(..=dim)?.split_last()?;
     dynamic_sizes.nth(before.iter().filter(|&&size| size == DYNAMIC).count()).filter(|_| size == DYNAMIC)
 }
@@ -42,8 +46,9 @@ pub fn with_constant_sizes(ir: &Ir, op: Op, sizes: Field) -> Option<OpSpec> {
     let (shape, remaining) = split_mixed(&mixed);
 
     let groups = (0..op.def(ir).signature.operands.len() as u16).map(Field::Operands);
-    let groups: SmallVec<[Values; 3]> =
-        groups.map(|field| if field == sizes { remaining.clone() } else { op.values_of(ir, field) }).collect();
+    let groups: SmallVec<[Values; 3]> = groups
+        .map(|field| if field == sizes { remaining.clone() } else { op.values_of(ir, field) })
+        .collect();
     let mut spec = OpSpec::of(ir, op);
     spec.operands = groups.iter().flatten().copied().collect();
     spec.set_operand_sizes(groups.iter().map(|group| group.len()));
@@ -72,7 +77,10 @@ pub fn verify_subscripts(ir: &Ir, op: Op, container: Value, indices: Field) -> R
 /// Checks that two shaped types have one element type.
 #[inline]
 pub fn verify_same_element(first: Type, second: Type) -> Result {
-    ensure!(first.element_type() == second.element_type(), "{first} and {second} must have the same element type");
+    ensure!(
+        first.element_type() == second.element_type(),
+        "{first} and {second} must have the same element type"
+    );
     Ok(())
 }
 
@@ -106,5 +114,9 @@ pub fn fold_dim(
 
 /// `value`, an integer or an index, as an index.
 pub fn to_index(b: &mut Builder<'_>, value: Value) -> Value {
-    if value.ty(b).is_index() { value } else { terrace_arith::IndexCastOp::build(b, Type::INDEX, value).result(b) }
+    if value.ty(b).is_index() {
+        value
+    } else {
+        terrace_arith::IndexCastOp::build(b, Type::INDEX, value).result(b)
+    }
 }

@@ -39,7 +39,11 @@ impl Slice {
     /// The slice that `op` picks with its first list that has constant operands made static, if one has.
     ///
     /// A negative offset or size stays dynamic, and so does a stride that `accept_stride` refuses.
-    pub fn with_constants(ir: &Ir, op: &impl OffsetSizeStride, accept_stride: fn(i64) -> bool) -> Option<Self> {
+    pub fn with_constants(
+        ir: &Ir,
+        op: &impl OffsetSizeStride,
+        accept_stride: fn(i64) -> bool,
+    ) -> Option<Self> {
         if !has_constant_entries(ir, op) {
             return None;
         }
@@ -85,13 +89,25 @@ pub fn slice_numbers(ir: &Ir, op: &impl OffsetSizeStride) -> [&'static [i64]; 3]
 /// Whether an operand among the offsets, sizes and strides of `op` is a constant.
 #[inline]
 pub fn has_constant_entries(ir: &Ir, op: &impl OffsetSizeStride) -> bool {
-    op.as_op().iter_operands(ir).any(|operand| operand.ty(ir).is_index() && ir.constant_i64(operand).is_some())
+    op.as_op()
+        .iter_operands(ir)
+        .any(|operand| operand.ty(ir).is_index() && ir.constant_i64(operand).is_some())
+}
+
+/// Whether two ops have the very same constants and operands as their offsets, sizes and strides.
+pub fn has_same_entries(ir: &Ir, first: &impl OffsetSizeStride, second: &impl OffsetSizeStride) -> bool {
+    let (one, other) = (first.as_op(), second.as_op());
+    first.slice_lists().into_iter().zip(second.slice_lists()).all(|(mine, theirs)| {
+        one.attr_of(ir, mine.statics) == other.attr_of(ir, theirs.statics)
+            && one.iter_values_of(ir, mine.dynamics).eq(other.iter_values_of(ir, theirs.dynamics))
+    })
 }
 
 /// What is known of each entry of a mixed list of `op`.
 pub fn known_entries(ir: &Ir, op: Op, list: MixedList) -> impl Iterator<Item = Option<i64>> {
     let mut values = op.iter_values_of(ir, list.dynamics);
-    let known = move |&number: &i64| if number == DYNAMIC { ir.constant_i64(values.next()?) } else { Some(number) };
+    let known =
+        move |&number: &i64| if number == DYNAMIC { ir.constant_i64(values.next()?) } else { Some(number) };
     list.numbers(ir, op).iter().map(known)
 }
 
@@ -107,7 +123,9 @@ pub fn is_whole_slice(ir: &Ir, op: &impl OffsetSizeStride, shape: &[i64]) -> boo
 /// Checks that a slice, as far as it is static, starts and ends before the end of each dimension.
 pub fn verify_in_bounds(container: Type, [offsets, sizes, strides]: [&[i64]; 3]) -> Result {
     let entries = offsets.iter().zip(sizes).zip(strides);
-    for (dim, (&bound, ((&offset, &size), &stride))) in container.shape().unwrap_or_default().iter().zip(entries).enumerate() {
+    for (dim, (&bound, ((&offset, &size), &stride))) in
+        container.shape().unwrap_or_default().iter().zip(entries).enumerate()
+    {
         if bound == DYNAMIC || offset == DYNAMIC {
             continue;
         }

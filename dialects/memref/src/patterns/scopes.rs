@@ -16,7 +16,8 @@ fn allocates_on_stack(ir: &Ir, op: Op) -> Option<bool> {
 /// Whether only the terminator comes between `op` and the end of its region.
 fn ends_region(ir: &Ir, op: Op) -> bool {
     let is_terminator = |next: Op| next.next(ir).is_none() && next.might_have(ir, Traits::Terminator);
-    op.next(ir).is_some_and(is_terminator) && op.parent_region(ir).is_some_and(|region| region.only_block(ir).is_some())
+    op.next(ir).is_some_and(is_terminator)
+        && op.parent_region(ir).is_some_and(|region| region.only_block(ir).is_some())
 }
 
 /// Dissolves a scope that has nothing to release, or that ends where the scope around it does.

@@ -2,8 +2,8 @@
 
 use terrace_api::prelude::*;
 use terrace_shaped::{
-    Slice, cast_source, has_constant_entries, is_whole_slice, replace_if_valid, reshapes, shape_of, static_sizes,
-    to_index, with_constant_sizes,
+    Slice, cast_source, has_constant_entries, is_whole_slice, replace_if_valid, reshapes, shape_of,
+    static_sizes, to_index, with_constant_sizes,
 };
 
 use crate::*;
