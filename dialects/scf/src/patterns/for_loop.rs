@@ -1,11 +1,9 @@
 //! Canonicalizations of `scf.for`.
 
 use terrace_api::prelude::*;
-use terrace_tensor::CastOp;
+use terrace_tensor::{CastOp, Container, Tensors};
 
-use super::shared_tensors::{
-    cast_argument_back, cast_results_back, more_static_source, preserves_static_information,
-};
+use super::shared_tensors::{cast_argument_back, cast_results_back, more_static_source};
 use super::{does_nothing, rebuild_with_results, replace_with_block, replace_yield};
 use crate::{ForOp, IfOp};
 
@@ -46,10 +44,11 @@ pub fn carry_cast_source(op: ForOp, b: &mut Builder<'_>) -> Option<()> {
 
 /// Whether the carried value at `index` has the shape of `ty` after an iteration, if it had that before.
 fn keeps_shape(ir: &Ir, op: ForOp, index: usize, ty: Type) -> bool {
+    let says_as_much = |own: Type| Tensors::cast_only_forgets(own, ty) && own.has_compatible_shape(ty);
     let mut seen = FxHashSet::from_iter([op.block(ir).argument(ir, index + 1)]);
     let mut pending = vec![op.yield_op(ir).operand(ir, index)];
     while let Some(value) = pending.pop() {
-        if seen.insert(value) && !preserves_static_information(ty, value.ty(ir)) {
+        if seen.insert(value) && !says_as_much(value.ty(ir)) {
             let Some(origins) = shape_origins(ir, value) else { return false };
             pending.extend(origins);
         }

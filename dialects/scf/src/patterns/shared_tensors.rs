@@ -1,7 +1,8 @@
 //! Canonicalizations of the tensors that the iterations of an `scf.forall` share.
 
 use terrace_api::prelude::*;
-use terrace_tensor::{CastOp, DimOp, InsertSliceOp, ParallelInsertSliceOp};
+use terrace_shaped::{Container, slice_numbers, verify_in_bounds};
+use terrace_tensor::{CastOp, DimOp, InsertSliceOp, ParallelInsertSliceOp, Tensors};
 
 use super::{rebuild_with_results, remove_results, without};
 use crate::ForallOp;
@@ -19,7 +20,7 @@ pub fn dim_of_shared_tensor(op: Op, b: &mut Builder<'_>) -> Option<()> {
 pub fn more_static_source(ir: &Ir, value: Value) -> Option<Value> {
     let source = value.defined_by::<CastOp>(ir)?.source(ir);
     let (from, to) = (source.ty(ir), value.ty(ir));
-    (from != to && preserves_static_information(to, from)).then_some(source)
+    (from != to && Tensors::cast_only_forgets(from, to)).then_some(source)
 }
 
 /// Gives a block argument the type `ty`, and casts it to its old type for the uses that `needs_cast` chooses.
@@ -74,7 +75,7 @@ pub fn share_cast_sources(op: ForallOp, b: &mut Builder<'_>) -> Option<()> {
 /// Whether every slice that is written to `shared` might lie within a tensor of type `ty`.
 fn writes_fit(ir: &Ir, shared: Value, ty: Type) -> bool {
     let mut writes = shared.users(ir).filter_map(|user| user.cast::<ParallelInsertSliceOp>(ir));
-    writes.all(|write| write.dest(ir) != shared || fits(ir, write, ty))
+    writes.all(|write| write.dest(ir) != shared || verify_in_bounds(ty, slice_numbers(ir, &write)).is_ok())
 }
 
 /// Stops sharing the tensors that no iteration writes to, or whose results are unused.
@@ -120,22 +121,4 @@ pub fn inline_only_iteration(b: &mut Builder<'_>, op: ForallOp) {
     }
     b.erase_op(exit);
     b.replace_op(op, &results);
-}
-
-fn fits(ir: &Ir, write: ParallelInsertSliceOp, ty: Type) -> bool {
-    let slices = write.static_offsets(ir).iter().zip(write.static_sizes(ir)).zip(write.static_strides(ir));
-    slices.zip(ty.shape().unwrap_or_default()).all(|(((&offset, &size), &stride), &extent)| {
-        let last = i128::from(offset) + (i128::from(size) - 1) * i128::from(stride);
-        let is_open = [size, stride].contains(&DYNAMIC);
-        extent == DYNAMIC || offset == DYNAMIC || (offset < extent && (is_open || last < extent.into()))
-    })
-}
-
-/// Whether `to` is a ranked tensor type that knows all that `from` does.
-pub fn preserves_static_information(from: Type, to: Type) -> bool {
-    let Some((known, kept)) = from.shape().zip(to.shape()) else { return false };
-    known.len() == kept.len()
-        && from.element_type() == to.element_type()
-        && from.encoding() == to.encoding()
-        && known.iter().zip(kept).all(|(&known, &kept)| known == DYNAMIC || known == kept)
 }
