@@ -54,8 +54,12 @@ macro_rules! implement_destination_style {
 
 pub(crate) use {implement_destination_style, implement_for_structured};
 
-implement_destination_style!(SoftmaxOp, PackOp, UnPackOp);
-implement_destination_style!(WinogradFilterTransformOp, WinogradInputTransformOp, WinogradOutputTransformOp);
+implement_destination_style!(
+    SoftmaxOp,
+    WinogradFilterTransformOp,
+    WinogradInputTransformOp,
+    WinogradOutputTransformOp
+);
 
 /// Input buffers are read. Init buffers are written, and read first if `reads_init` says so of their position.
 pub fn buffer_effects(ir: &Ir, op: Op, reads_init: impl Fn(usize) -> bool, effects: &mut Effects) {
@@ -105,17 +109,28 @@ impl ReifyShapes for SoftmaxOp {
     }
 }
 
-impl ReifyShapes for PackOp {
-    fn reify_shapes(&self, b: &mut Builder<'_>) -> Option<Vec<MixedValues>> {
-        shape_like(b, **self, self.dest(b))
-    }
+macro_rules! implement_for_relayout {
+    ($($view:ident),*) => {$(
+        impl DestinationStyle for $view {
+            fn dps_inits_field(&self) -> Field {
+                Self::DEST
+            }
+
+            /// The sizes of the tiles would have to follow too.
+            fn absorbs_operand_casts(&self) -> bool {
+                false
+            }
+        }
+
+        impl ReifyShapes for $view {
+            fn reify_shapes(&self, b: &mut Builder<'_>) -> Option<Vec<MixedValues>> {
+                shape_like(b, **self, self.dest(b))
+            }
+        }
+    )*};
 }
 
-impl ReifyShapes for UnPackOp {
-    fn reify_shapes(&self, b: &mut Builder<'_>) -> Option<Vec<MixedValues>> {
-        shape_like(b, **self, self.dest(b))
-    }
-}
+implement_for_relayout!(PackOp, UnPackOp);
 
 /// Whether the verifier has seen the numbers by which the tiles could fail to fit.
 fn has_checked_tiles(ir: &Ir, tiling: &Tiling, packed: Type) -> bool {

@@ -5,10 +5,12 @@
 
 mod attributes;
 mod body;
+mod fold;
 mod interfaces;
 mod kernel;
 mod loops;
 mod ops;
+mod patterns;
 mod structured;
 mod syntax;
 mod tiling;
@@ -26,6 +28,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[&GENERAL_OPS, &NAMED_OPS, &OTHER_OPS],
     attributes: &[ENUM_ATTRIBUTES],
     dependencies: &[
+        &terrace_affine::DIALECT,
         &terrace_arith::DIALECT,
         &terrace_complex::DIALECT,
         &terrace_math::DIALECT,
@@ -34,6 +37,8 @@ pub static DIALECT: Dialect = Dialect {
     ],
     materialize_constant: Some(terrace_arith::materialize_constant),
     verify_attribute: Some(verify::dialect_attribute),
+    patterns: patterns::OF_DIALECT,
+    pattern_roots: patterns::is_root,
     interfaces: Interfaces::new(&[ALWAYS_INLINE]),
     ..Dialect::new("linalg", "Loop nests over tensors and buffers, described by affine maps.")
 };

@@ -1,6 +1,8 @@
 //! The interface of the ops that are loop nests.
 
 use terrace_api::prelude::*;
+use terrace_memref::MemRefs;
+use terrace_tensor::{Container, Tensors};
 
 use crate::{IteratorType, verify};
 
@@ -85,13 +87,8 @@ pub(crate) fn looped_element(ty: Type) -> Type {
 
 /// The size of one dimension of a tensor or memref.
 pub(crate) fn size_of(b: &mut Builder<'_>, array: Value, dimension: usize) -> ValueOrAttr {
-    if let Some(size) = array.ty(b).dim_size(dimension).filter(|&size| size != DYNAMIC) {
-        return Attr::index(size).into();
+    match array.ty(b).is_memref() {
+        true => MemRefs::mixed_size(b, array, dimension),
+        false => Tensors::mixed_size(b, array, dimension),
     }
-    let index = terrace_arith::ConstantOp::index(b, dimension as i64);
-    let dim: Op = match array.ty(b).is_memref() {
-        true => terrace_memref::DimOp::build(b, array, index).into(),
-        false => terrace_tensor::DimOp::build(b, array, index).into(),
-    };
-    b.folded(dim).into()
 }

@@ -15,21 +15,22 @@ pub struct Tiling {
     pub tiles: MixedValues,
 }
 
-impl PackOp {
-    /// The layout of the result.
-    pub fn tiling(self, ir: &Ir) -> Tiling {
-        let tiles = join_mixed(self.static_inner_tiles(ir), &self.inner_tiles(ir));
-        Tiling { outer_order: self.outer_dims_perm(ir), tiled: self.inner_dims_pos(ir), tiles }
-    }
+macro_rules! relayout_ops {
+    ($($view:ident),*) => {$(
+        impl $view {
+            /// Where the op stores the size of a tile.
+            pub const TILES: MixedList = MixedList::new(Self::STATIC_INNER_TILES, Self::INNER_TILES);
+
+            /// The layout of the packed tensor.
+            pub fn tiling(self, ir: &Ir) -> Tiling {
+                let tiles = Self::TILES.get(ir, self);
+                Tiling { outer_order: self.outer_dims_perm(ir), tiled: self.inner_dims_pos(ir), tiles }
+            }
+        }
+    )*};
 }
 
-impl UnPackOp {
-    /// The layout of the source.
-    pub fn tiling(self, ir: &Ir) -> Tiling {
-        let tiles = join_mixed(self.static_inner_tiles(ir), &self.inner_tiles(ir));
-        Tiling { outer_order: self.outer_dims_perm(ir), tiled: self.inner_dims_pos(ir), tiles }
-    }
-}
+relayout_ops!(PackOp, UnPackOp);
 
 impl Tiling {
     /// The plain dimension that the outer dimension at `position` runs along.

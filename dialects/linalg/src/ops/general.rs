@@ -1,15 +1,12 @@
 //! The structured ops whose loops follow from their attributes and operands.
 
 use terrace_api::prelude::*;
+use terrace_memref::fold_casts;
 
-use crate::{ElementwiseKind, IteratorType, Structured, TypeFn, YieldOp, syntax, verify};
+use crate::{ElementwiseKind, IteratorType, Structured, TypeFn, YieldOp, fold, patterns, syntax, verify};
 
 type_constraints! {
     ARRAY = "a ranked tensor or memref", |ty| ty.is_ranked_tensor() || ty.is_ranked_memref();
-}
-
-attr_spec! {
-    pub IncreasingI64Array: I64Array = "a dense i64 array in increasing order", |values| values.is_sorted_by(i64::lt);
 }
 
 structured_ops! { GENERAL_OPS:
@@ -21,6 +18,7 @@ structured_ops! { GENERAL_OPS:
             library_call: optional StrAttr
         )
         regions(body) syntax(syntax::parse_generic, syntax::print_generic) argument_names(syntax::name_in_and_out)
+        fold(fold_casts) patterns(patterns::erase_identity)
     }
     /// Runs its body on the corresponding elements of arrays of one shape.
     MapOp = "map" {
@@ -31,7 +29,7 @@ structured_ops! { GENERAL_OPS:
     /// Combines the elements along some dimensions with its body.
     ReduceOp = "reduce" {
         operands(inputs: variadic ARRAY, inits: variadic ARRAY) segments(equal) results(result_tensors: variadic ANY_TENSOR)
-        attributes(dimensions: IncreasingI64Array) regions(combiner: One)
+        attributes(dimensions: I64Array) regions(combiner: One)
         syntax(syntax::parse_reduce, syntax::print_reduce) result_name("reduced") argument_names(syntax::name_in_and_init)
         verify(verify::reduce)
     }
@@ -40,27 +38,28 @@ structured_ops! { GENERAL_OPS:
         operands(input: ARRAY, init: ARRAY) results(result_tensors: variadic ANY_TENSOR)
         attributes(permutation: I64Array) regions(body: One)
         syntax(syntax::parse_rearrangement, syntax::print_rearrangement) result_name("transposed")
-        verify(verify::transpose)
+        verify(verify::transpose) fold(fold::transpose)
+        patterns(patterns::transpose_of_fill, patterns::transpose_of_transpose, patterns::transpose_of_broadcast)
     }
     /// Repeats its input along the given dimensions of the result.
     BroadcastOp = "broadcast" {
         operands(input: ARRAY, init: ARRAY) results(result_tensors: variadic ANY_TENSOR)
         attributes(dimensions: I64Array) regions(body: One)
         syntax(syntax::parse_rearrangement, syntax::print_rearrangement) result_name("broadcasted")
-        verify(verify::broadcast)
+        verify(verify::broadcast) patterns(patterns::erase_identity, patterns::broadcast_of_broadcast)
     }
     /// Applies a well-known function to elements, which maps may transpose or broadcast first.
     ElementwiseOp = "elementwise" {
         operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
         attributes(kind: ElementwiseKind, indexing_maps: optional AffineMapArrayAttr) regions(body)
         syntax(syntax::parse_elementwise, syntax::print_elementwise)
-        verify(verify::operand_counts)
+        verify(verify::operand_counts) fold(fold_casts)
     }
     /// Adds products of two inputs to the output, summing over the loops that the output's map leaves out.
     ContractOp = "contract" {
         operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic ANY_SHAPED)
         attributes(indexing_maps: AffineMapArrayAttr, cast: optional TypeFn = TypeFn::CastSigned) regions(combiner: One)
         syntax(syntax::parse_contract, syntax::print_contract)
-        verify(verify::operand_counts, verify::contract) verify_regions(verify::multiply_add)
+        verify(verify::operand_counts, verify::contract) verify_regions(verify::multiply_add) fold(fold_casts)
     };
 }

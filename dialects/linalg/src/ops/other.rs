@@ -1,8 +1,9 @@
 //! The ops that are not structured themselves.
 
 use terrace_api::prelude::*;
+use terrace_memref::fold_casts;
 
-use crate::{WinogradVariant, verify};
+use crate::{WinogradVariant, fold, patterns, verify};
 
 type_constraints! {
     TENSOR_4D = "a tensor of rank 4", |ty| ty.is_tensor() && ty.rank() == Some(4);
@@ -18,13 +19,13 @@ ops! { dialect "linalg" as OTHER_OPS;
     /// Gives the current iteration of one loop of the structured op around it.
     IndexOp = "index" {
         attributes(dim: NonNegativeI64Attr) results(result: exactly(Type::INDEX)) traits(Pure)
-        format(dim attr_dict ":" type(result)) verify(verify::inside_structured, verify::index)
+        format(dim attr_dict ":" type(result)) verify(verify::inside_structured, verify::index) fold(fold::index)
     }
     /// Turns each row along one dimension into weights, by its exponentials, that add up to 1.
     SoftmaxOp = "softmax" {
         operands(input: ANY_SHAPED, output: ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
         attributes(dimension: I64Attr) traits(SameOperandsElementType, SameOperandsShape)
-        implements(DestinationStyle, MemoryEffects, ReifyShapes) verify(verify::softmax)
+        implements(DestinationStyle, MemoryEffects, ReifyShapes) verify(verify::softmax) fold(fold_casts)
         format(
             attr_dict "dimension" "(" dimension ")" "ins" "(" input ":" type(input) ")"
             "outs" "(" output ":" type(output) ")" ("->" type(result_tensors)^)?
@@ -46,7 +47,8 @@ ops! { dialect "linalg" as OTHER_OPS;
             "inner_tiles" "=" custom(DYNAMIC_INDEX_LIST, inner_tiles, static_inner_tiles)
             "into" dest attr_dict ":" type(source) "->" type(dest)
         )
-        verify(verify::pack)
+        verify(verify::pack) fold(fold::pack)
+        patterns(patterns::pack_of_fill, patterns::pack_of_unpack, patterns::drop_padding, patterns::share_packed_sizes)
     }
     /// Undoes a `linalg.pack`, and drops its padding.
     UnPackOp = "unpack" {
@@ -59,7 +61,7 @@ ops! { dialect "linalg" as OTHER_OPS;
             "inner_tiles" "=" custom(DYNAMIC_INDEX_LIST, inner_tiles, static_inner_tiles)
             "into" dest attr_dict ":" type(source) "->" type(dest)
         )
-        verify(verify::unpack)
+        verify(verify::unpack) fold(fold::unpack) patterns(patterns::simplify_unpack)
     }
 
     /// Takes a convolution's filters, laid out as `fhwc`, into the Winograd domain.

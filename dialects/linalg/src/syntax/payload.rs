@@ -35,7 +35,23 @@ fn print_header(op: Op, ir: &Ir, p: &mut OpPrinter<'_>) {
 
 pub fn parse_rearrangement(p: &mut OpParser<'_>) -> Result {
     parse_header(p)?;
-    add_implied_body(p)
+    add_implied_body(p)?;
+    // Unlike those of named ops, these bodies have locations: that of each operand, and that of the op.
+    let mentions =
+        [INPUTS, INITS].iter().flat_map(|&field| p.operands_so_far(field)).copied().collect::<ValueRefs>();
+    let operands = mentions.into_iter().zip(operand_types(p)).map(|(mention, ty)| p.resolve(mention, ty));
+    let operands: Values = operands.collect::<Result<_>>()?;
+    let (region, location) = (p.empty_region(BODY), Location::at_offset(p.name_offset()));
+    let mut b = p.builder();
+    for (argument, operand) in region.arguments(&b).into_iter().zip(operands) {
+        b.set_value_location(argument, operand.location(&b));
+    }
+    region
+        .entry(&b)
+        .and_then(|body| body.last_op(&b))
+        .into_iter()
+        .for_each(|end| b.set_location(end, location));
+    Ok(())
 }
 
 pub fn print_rearrangement(op: Op, ir: &Ir, p: &mut OpPrinter<'_>) {

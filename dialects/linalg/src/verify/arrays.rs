@@ -64,6 +64,7 @@ pub fn reduce(op: ReduceOp, ir: &Ir) -> Result {
     };
     same_shapes(ir, op.iter_values_of(ir, ReduceOp::INPUTS))?;
     same_shapes(ir, op.iter_values_of(ir, ReduceOp::INITS))?;
+    ensure!(op.dimensions(ir).is_sorted_by(i64::lt), "its dimensions must be in increasing order");
     dimensions_of(op.dimensions(ir), input)?;
     picks(op.init_map(ir), input, init)?;
     arguments(ir, *op, op.operand_count(ir))

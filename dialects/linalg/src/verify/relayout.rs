@@ -6,11 +6,7 @@ use super::spelled;
 use crate::{PackOp, Tiling, UnPackOp, looped_shape};
 
 pub fn pack(op: PackOp, ir: &Ir) -> Result {
-    MixedList::new(PackOp::STATIC_INNER_TILES, PackOp::INNER_TILES).verify(
-        ir,
-        op,
-        op.inner_dims_pos(ir).len(),
-    )?;
+    PackOp::TILES.verify(ir, op, op.inner_dims_pos(ir).len())?;
     let (plain, padding) = (op.source(ir).ty(ir), op.type_of(ir, PackOp::PADDING_VALUE));
     packable(ir, &op.tiling(ir), plain, op.dest(ir).ty(ir), padding.is_some())?;
     match padding {
@@ -20,11 +16,7 @@ pub fn pack(op: PackOp, ir: &Ir) -> Result {
 }
 
 pub fn unpack(op: UnPackOp, ir: &Ir) -> Result {
-    MixedList::new(UnPackOp::STATIC_INNER_TILES, UnPackOp::INNER_TILES).verify(
-        ir,
-        op,
-        op.inner_dims_pos(ir).len(),
-    )?;
+    UnPackOp::TILES.verify(ir, op, op.inner_dims_pos(ir).len())?;
     packable(ir, &op.tiling(ir), op.dest(ir).ty(ir), op.source(ir).ty(ir), true)
 }
 
