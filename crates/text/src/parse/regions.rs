@@ -163,6 +163,7 @@ impl<'a> OpParser<'a> {
     fn blocks(&mut self, entry: Block, names: &[ValueRef]) -> Result {
         self.block = entry;
         for (position, &name) in names.iter().enumerate() {
+            self.check_unmentioned(name)?;
             self.define(name, entry.argument(&self.ir, position), 1)?;
         }
         if self.peek() == b'^' {

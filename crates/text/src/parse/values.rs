@@ -242,6 +242,14 @@ impl OpParser<'_> {
         if self.values.forward.is_empty() { Ok(()) } else { self.replace_stand_ins(name, first, count) }
     }
 
+    /// An argument that an op names is not visible before that op, so no earlier mention can mean it.
+    #[inline]
+    pub(super) fn check_unmentioned(&self, name: ValueRef) -> Result {
+        let Some((mention, _)) = self.values.forward.get_key_value(&name) else { return Ok(()) };
+        let error = self.value_error(name, "is used before the region that it is an argument of");
+        Err(error.with_note(Place::Offset(mention.offset), "it is first used here"))
+    }
+
     fn replace_stand_ins(&mut self, name: ValueRef, first: Value, count: u32) -> Result {
         for number in 0..count {
             let defined = ValueRef { number, ..name };
