@@ -1,5 +1,5 @@
 use terrace_api::prelude::*;
-use terrace_memref::{GetGlobalOp, GlobalOp};
+use terrace_memref::{GetGlobalOp, GlobalOp, fold_casts, fold_casts_except};
 
 use crate::*;
 
@@ -118,7 +118,7 @@ pub fn condition(op: IfOp, b: &mut Builder<'_>) -> Option<Folded> {
 }
 
 pub fn load(op: LoadOp, b: &mut Builder<'_>) -> Option<Folded> {
-    memref_casts(*op, b).or_else(|| {
+    fold_casts(*op, b).or_else(|| {
         let name = op.memref(b).defined_by::<GetGlobalOp>(b)?.name(b);
         let global = op.lookup_symbol(b, name)?.cast::<GlobalOp>(b).filter(|global| global.constant(b))?;
         let contents = global.initial_value(b)?;
@@ -127,22 +127,5 @@ pub fn load(op: LoadOp, b: &mut Builder<'_>) -> Option<Folded> {
 }
 
 pub fn store(op: StoreOp, b: &mut Builder<'_>) -> Option<Folded> {
-    skip_casts(*op, b, 1)
-}
-
-pub fn memref_casts(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
-    skip_casts(op, b, 0)
-}
-
-fn skip_casts(op: Op, b: &mut Builder<'_>, first: usize) -> Option<Folded> {
-    let mut folded = None;
-    for index in first..op.operand_count(b) {
-        let source =
-            op.operand(b, index).defined_by::<terrace_memref::CastOp>(b).map(|cast| cast.operand(b, 0));
-        if let Some(source) = source.filter(|source| source.ty(b).is_ranked_memref()) {
-            b.set_operand(op, index, source);
-            folded = Some(Folded::InPlace);
-        }
-    }
-    folded
+    fold_casts_except(*op, b, op.value(b))
 }

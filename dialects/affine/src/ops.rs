@@ -1,5 +1,6 @@
 use terrace_api::prelude::*;
 use terrace_arith::AtomicRMWKind;
+use terrace_memref::fold_casts;
 
 use crate::patterns::{delinearize, linearize, min_max};
 use crate::syntax::{control, indexing, memory};
@@ -131,18 +132,18 @@ ops! { dialect "affine";
         operands(memref: RANKED_MEMREF, indices: variadic exactly(Type::INDEX))
         attributes(isWrite: BoolAttr, localityHint: LocalityAttr, isDataCache: BoolAttr, map: AffineMapAttr)
         traits(InlineAffineMaps) syntax(memory::parse_prefetch, memory::print_prefetch) verify(verify::prefetch)
-        fold(fold::memref_casts) patterns(patterns::simplify::<PrefetchOp>)
+        fold(fold_casts) patterns(patterns::simplify::<PrefetchOp>)
     }
     /// Starts a transfer. The source, destination and tag are each a memref and the operands of its map
     /// (`src_map`, `dst_map`, `tag_map`); then come an element count, and optionally a stride and a run length.
     DmaStartOp = "dma_start" {
         operands(inputs: variadic ANY_TYPE) implements(MemoryEffects)
-        syntax(memory::parse_dma, memory::print_dma) verify(verify::dma) fold(fold::memref_casts)
+        syntax(memory::parse_dma, memory::print_dma) verify(verify::dma) fold(fold_casts)
     }
     /// Waits for a transfer. It takes the tag, the operands of its `tag_map`, and the element count.
     DmaWaitOp = "dma_wait" {
         operands(inputs: variadic ANY_TYPE)
-        syntax(memory::parse_dma, memory::print_dma) verify(verify::dma) fold(fold::memref_casts)
+        syntax(memory::parse_dma, memory::print_dma) verify(verify::dma) fold(fold_casts)
     }
 }
 

@@ -5,7 +5,7 @@
 //! each value of a function that is being verified.
 
 use terrace_api::prelude::*;
-use terrace_memref::{AllocLikeOp, AllocOp, CastOp, SubViewOp, ViewOp};
+use terrace_memref::{AllocLikeOp, AllocOp, SubViewOp, ViewOp, ranked_cast_source};
 
 use crate::numbering::Numbering;
 use crate::{ApplyOp, DelinearizeIndexOp, LinearizeIndexOp, is_induction_variable};
@@ -44,6 +44,11 @@ pub fn is_top_level(ir: &Ir, value: Value) -> bool {
     value.parent_block(ir).parent_op(ir).is_none_or(|op| op.has(ir, Traits::AffineScope))
 }
 
+#[inline]
+fn is_top_level_index(ir: &Ir, value: Value) -> bool {
+    value.ty(ir) == Type::INDEX && is_top_level(ir, value)
+}
+
 /// Whether `user` may take `value` as a dimension.
 #[inline]
 pub fn is_valid_dim(ir: &Ir, value: Value, user: impl Into<Op>) -> bool {
@@ -59,7 +64,7 @@ pub fn is_valid_symbol(ir: &Ir, value: Value, user: impl Into<Op>) -> bool {
 
 /// What `user` may take `value` as.
 pub fn role_at(ir: &Ir, value: Value, user: Op) -> Role {
-    if value.ty(ir) == Type::INDEX && is_top_level(ir, value) {
+    if is_top_level_index(ir, value) {
         return Role::Symbol;
     }
     exact_role(ir, value, affine_scope(ir, user))
@@ -87,6 +92,9 @@ pub fn scope_of(ir: &Ir, value: Value) -> Option<Region> {
 pub fn evident_role(ir: &Ir, value: Value) -> Option<Role> {
     if is_induction_variable(ir, value) {
         return Some(Role::Dim);
+    }
+    if is_top_level_index(ir, value) {
+        return Some(Role::Symbol);
     }
     Search { ir, scope: scope_of(ir, value), known: &mut Known::default() }.role(value, REWRITE_EFFORT)
 }
@@ -208,9 +216,7 @@ fn size_rule(ir: &Ir, dim: &dyn ShapedDim) -> Option<Rule> {
         return Some(Rule::Is(Role::Symbol));
     }
     let position = usize::try_from(ir.constant_i64(dim.measured_dimension(ir))?).ok()?;
-    let uncast = |value: &Value| {
-        Some(value.defined_by::<CastOp>(ir)?.operand(ir, 0)).filter(|source| source.ty(ir).is_ranked_memref())
-    };
+    let uncast = |&value: &Value| ranked_cast_source(ir, value);
     // Casts can form a cycle in a graph region.
     let buffer =
         std::iter::successors(Some(shaped), uncast).take(ir.value_capacity(shaped.arena())).last()?;

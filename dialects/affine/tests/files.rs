@@ -1,14 +1,30 @@
-//! Runs the `.mlir` files beside this one.
+//! Runs the `.mlir` files beside this one, and the tests of the library.
 
-use terrace_testing::{Context, Opt, PassRegistry};
+mod library;
+
+use terrace_testing::{Context, Opt, PassRegistry, trials};
+
+fn context() -> Context {
+    let dialects = [
+        &terrace_builtin::DIALECT,
+        &terrace_func::DIALECT,
+        &terrace_memref::DIALECT,
+        &terrace_affine::DIALECT,
+    ];
+    dialects.into_iter().fold(Context::new(), Context::with_dialect)
+}
 
 fn main() -> std::process::ExitCode {
-    let context = Context::new()
-        .with_dialect(&terrace_builtin::DIALECT)
-        .with_dialect(&terrace_func::DIALECT)
-        .with_dialect(&terrace_memref::DIALECT)
-        .with_dialect(&terrace_affine::DIALECT);
     let mut passes = PassRegistry::new();
     terrace_passes::register(&mut passes);
-    terrace_testing::run(Opt::new(context, passes))
+    terrace_testing::run_with(
+        Opt::new(context(), passes),
+        trials![
+            library::builders_compose_and_fold,
+            library::accesses_can_be_read_and_redirected,
+            library::long_chains_are_judged_by_their_start,
+            library::composition_stops_before_it_blows_up,
+            library::simplifying_keeps_values,
+        ],
+    )
 }

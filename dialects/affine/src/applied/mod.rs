@@ -85,19 +85,21 @@ impl AppliedMap {
     /// Makes symbols of the operands that can be, writes constants into the map, and drops operands that
     /// are unused or repeated.
     pub fn canonicalize(&mut self, ir: &Ir) {
-        self.assign_roles(|value| evident_role(ir, value));
+        self.assign_roles(|value, _| evident_role(ir, value));
         self.drop_needless_operands(ir);
     }
 
     /// Makes dimensions of the symbols that vary with a loop, however long it takes to tell.
     pub(crate) fn demote_varying_symbols(&mut self, ir: &Ir) {
-        self.assign_roles(|value| Some(exact_role(ir, value, scope_of(ir, value))));
+        self.assign_roles(|value, is_symbol| is_symbol.then(|| exact_role(ir, value, scope_of(ir, value))));
     }
 
     /// Moves each operand whose role is that of the other kind to the end of that kind.
-    fn assign_roles(&mut self, role: impl Fn(Value) -> Option<Role>) {
+    ///
+    /// `role` is also told whether the operand is a symbol now.
+    fn assign_roles(&mut self, role: impl Fn(Value, bool) -> Option<Role>) {
         let was_symbol = |position: usize| position >= self.map.dims() as usize;
-        let is_symbol = |(position, &value)| match role(value) {
+        let is_symbol = |(position, &value)| match role(value, was_symbol(position)) {
             Some(Role::Symbol) => true,
             Some(Role::Dim) => false,
             Some(Role::Neither) | None => was_symbol(position),
