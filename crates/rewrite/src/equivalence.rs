@@ -3,35 +3,29 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use terrace_ir::{Block, Ir, Mapping, Op, Region, Traits, Values};
+use terrace_ir::{Block, Ir, Mapping, Op, Region, Traits};
 
 /// A hash that [equivalent](are_equivalent) ops share.
 #[inline]
 pub fn equivalence_hash(ir: &Ir, op: Op) -> u64 {
     let mut hasher = FxHasher::default();
     hash_kind(ir, op, &mut hasher);
-    hash_operands(ir, op, &mut hasher, |value| value.number());
+    let numbers = op.iter_operands(ir).map(|value| value.number() as u64);
+    if op.has(ir, Traits::Commutative) {
+        let scatter = |number: u64| number.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_pow(2);
+        hasher.write_u64(numbers.map(scatter).fold(0, u64::wrapping_add));
+    } else {
+        numbers.for_each(|number| hasher.write_u64(number));
+    }
     // Without their regions, all the conditionals on one value would collide.
-    for block in op.regions(ir).filter_map(|region| region.entry(ir)) {
-        for inner in block.ops(ir) {
+    for region in op.regions(ir) {
+        for inner in region.ops(ir) {
             hash_kind(ir, inner, &mut hasher);
-            let is_outside = |value: terrace_ir::Value| value.parent_region(ir) != block.parent_region(ir);
-            hash_operands(ir, inner, &mut hasher, |value| if is_outside(value) { value.number() } else { 0 });
+            let captured = inner.iter_operands(ir).filter(|value| value.parent_region(ir) != Some(region));
+            captured.for_each(|value| hasher.write_usize(value.number()));
         }
     }
     hasher.finish()
-}
-
-#[inline]
-fn hash_operands(ir: &Ir, op: Op, hasher: &mut FxHasher, key: impl Fn(terrace_ir::Value) -> usize) {
-    let keys = op.iter_operands(ir).map(key);
-    if op.has(ir, Traits::Commutative) {
-        let scatter =
-            |key: usize| (key as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_pow(2);
-        hasher.write_u64(keys.map(scatter).fold(0, u64::wrapping_add));
-    } else {
-        keys.for_each(|key| hasher.write_usize(key));
-    }
 }
 
 /// Hashes what [`are_same_kind`] compares.
@@ -55,34 +49,33 @@ pub(crate) fn are_same_kind(ir: &Ir, first: Op, second: Op) -> bool {
 }
 
 /// Whether the ops have the same name, attributes, operands and result types, and regions that match.
+///
+/// If the ops themselves are commutative, the order of their operands does not matter.
 pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
-    ops_match(ir, first, second, &mut Mapping::new())
-}
-
-/// `twins` gives the counterpart in `second` of what the regions of `first` define.
-fn ops_match(ir: &Ir, first: Op, second: Op, twins: &mut Mapping) -> bool {
-    let operands = || first.iter_operands(ir).map(|value| twins.value(value));
-    let sorted = |mut values: Values| {
+    let sorted_operands = |op: Op| {
+        let mut values = op.operands(ir);
         values.sort_unstable_by_key(|value| value.number());
         values
     };
+    let same_operands = first.iter_operands(ir).eq(second.iter_operands(ir))
+        || first.has(ir, Traits::Commutative) && sorted_operands(first) == sorted_operands(second);
+    same_operands && match_but_for_operands(ir, first, second, &mut Mapping::new())
+}
+
+/// `twins` gives the counterpart in `second` of what the regions of `first` define.
+fn match_but_for_operands(ir: &Ir, first: Op, second: Op, twins: &mut Mapping) -> bool {
     are_same_kind(ir, first, second)
-        && (operands().eq(second.iter_operands(ir))
-            || first.has(ir, Traits::Commutative)
-                && sorted(operands().collect()) == sorted(second.operands(ir)))
         && first.successors(ir).map(|block| twins.block(block)).eq(second.successors(ir))
-        && first
-            .regions(ir)
-            .zip(second.regions(ir))
-            .all(|(left, right)| regions_match(ir, left, right, twins))
+        && first.regions(ir).zip(second.regions(ir)).all(|(left, right)| regions_match(ir, left, right, twins))
 }
 
 fn regions_match(ir: &Ir, first: Region, second: Region, twins: &mut Mapping) -> bool {
-    let pairs = || first.blocks(ir).zip(second.blocks(ir));
     first.blocks(ir).count() == second.blocks(ir).count()
-        && pairs().all(|(left, right)| pair_definitions(ir, left, right, twins))
-        && pairs()
-            .all(|(left, right)| left.ops(ir).zip(right.ops(ir)).all(|(a, b)| ops_match(ir, a, b, twins)))
+        && first.blocks(ir).zip(second.blocks(ir)).all(|(left, right)| pair_definitions(ir, left, right, twins))
+        && first.ops(ir).zip(second.ops(ir)).all(|(left, right)| {
+            left.iter_operands(ir).map(|value| twins.value(value)).eq(right.iter_operands(ir))
+                && match_but_for_operands(ir, left, right, twins)
+        })
 }
 
 /// Makes twins of what two blocks define, if their arguments and lengths agree.
