@@ -4,7 +4,7 @@
 //! declares some, or implements [`MemoryEffects`]. Any other op may do anything.
 
 use smallvec::SmallVec;
-use terrace_ir::{EffectKind, Ir, Op, OpInterface, Traits, Value};
+use terrace_ir::{Arity, DeclaredEffect, EffectKind, Ir, Op, OpInterface, Traits, Value};
 
 use crate::AnyOp;
 
@@ -81,10 +81,15 @@ fn all_effects(ir: &Ir, op: Op, mut accept: impl FnMut(Op, Effect) -> bool) -> b
     if traits.has(Traits::NoMemoryEffect) && !traits.has(Traits::RecursiveMemoryEffects) {
         return true;
     }
-    contributors(ir, op).all(|op| {
+    let mut is_accepted = |op: Op| {
         op.has(ir, Traits::NoMemoryEffect)
             || own_effects(ir, op).is_some_and(|effects| effects.iter().all(|&effect| accept(op, effect)))
-    })
+    };
+    if traits.has(Traits::RecursiveMemoryEffects) {
+        contributors(ir, op).all(is_accepted)
+    } else {
+        is_accepted(op)
+    }
 }
 
 /// The effects of `op` with those of the ops in its regions, or `None` if any are unknown.
@@ -123,7 +128,18 @@ pub fn would_be_trivially_dead(ir: &Ir, op: impl Into<Op>) -> bool {
         effect.kind == EffectKind::Read || (effect.is_allocation() && is_on_own_result())
     };
     let is_needed = Traits::Terminator.and(Traits::Unregistered).and(Traits::Symbol);
-    !op.def(ir).traits.has_any(is_needed) && all_effects(ir, op, is_unobservable)
+    let def = op.def(ir);
+    // Stores are the commonest ops without users, so they are told at a glance.
+    let always_writes = |effect: &DeclaredEffect| {
+        effect.kind == EffectKind::Write
+            && effect
+                .on
+                .and_then(|field| def.signature.group(field))
+                .is_none_or(|group| group.arity == Arity::Single)
+    };
+    !def.traits.has_any(is_needed)
+        && !def.effects.iter().any(always_writes)
+        && all_effects(ir, op, is_unobservable)
 }
 
 /// Whether `op` is unused and can be erased.

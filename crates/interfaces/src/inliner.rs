@@ -14,7 +14,13 @@ pub trait Inliner: Sync {
     /// Whether `source` may be inlined into `destination`, a region of an op of this dialect.
     ///
     /// `arguments` are the values that would stand for those of the entry block of `source`.
-    fn can_inline_region(&self, _ir: &Ir, _source: Region, _destination: Region, _arguments: &[Value]) -> bool {
+    fn can_inline_region(
+        &self,
+        _ir: &Ir,
+        _source: Region,
+        _destination: Region,
+        _arguments: &[Value],
+    ) -> bool {
         true
     }
 

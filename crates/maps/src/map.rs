@@ -1,5 +1,7 @@
 //! How maps are stored, and their simplest forms.
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 use terrace_support::{Interner, hash_of, leak_slice};
 
@@ -20,6 +22,14 @@ struct Entry {
     depth: u32,
     nodes: u32,
     is_identity: bool,
+    findings: OnceLock<Findings>,
+}
+
+/// What rewrites ask of the same few maps again and again. It is worked out on the first question.
+pub(crate) struct Findings {
+    pub simplified: AffineMap,
+    pub uses_every_input: bool,
+    pub has_division: bool,
 }
 
 static MAPS: Interner<Entry> = Interner::new();
@@ -31,7 +41,15 @@ impl AffineMap {
         let make = || {
             let (depth, nodes) = measure(results.iter().copied());
             let is_identity = results.iter().copied().eq((0..dims).map(AffineExpr::dim));
-            Entry { results: leak_slice(results), dims, symbols, depth, nodes, is_identity }
+            Entry {
+                results: leak_slice(results),
+                dims,
+                symbols,
+                depth,
+                nodes,
+                is_identity,
+                findings: OnceLock::new(),
+            }
         };
         Self(MAPS.intern(hash_of(&(dims, symbols, results)), matches, make))
     }
@@ -64,6 +82,11 @@ impl AffineMap {
     #[inline]
     fn entry(self) -> &'static Entry {
         MAPS.get(self.0)
+    }
+
+    #[inline]
+    pub(crate) fn findings(self) -> &'static Findings {
+        self.entry().findings.get_or_init(|| Findings::of(self))
     }
 
     /// The number of dimensions.

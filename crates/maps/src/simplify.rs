@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use crate::map::Findings;
 use crate::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Flattener, LinearSum, Variable};
 
 impl AffineExpr {
@@ -34,12 +35,34 @@ impl AffineExpr {
 
 impl AffineMap {
     /// The map with each result [simplified](AffineExpr::simplify).
+    #[inline]
     pub fn simplify(self) -> Self {
-        if self.depth() <= 2 {
-            self
-        } else {
-            self.map_results(self.dims(), self.symbols(), AffineExpr::simplify)
+        self.findings().simplified
+    }
+
+    /// Whether each dimension and symbol occurs in some result.
+    #[inline]
+    pub fn uses_every_input(self) -> bool {
+        self.findings().uses_every_input
+    }
+
+    /// Whether `floordiv`, `ceildiv` or `mod` occurs in some result.
+    #[inline]
+    pub fn has_division(self) -> bool {
+        self.findings().has_division
+    }
+}
+
+impl Findings {
+    pub(crate) fn of(map: AffineMap) -> Self {
+        let mut has_division = false;
+        for result in map.results() {
+            result.walk(&mut |expr| {
+                has_division |= matches!(expr.kind(), AffineExprKind::Binary(op, ..) if !matches!(op, AffineOp::Add | AffineOp::Mul));
+            });
         }
+        let simplified = map.map_results(map.dims(), map.symbols(), AffineExpr::simplify);
+        Self { simplified, uses_every_input: !map.used_inputs().contains(&false), has_division }
     }
 }
 

@@ -12,7 +12,8 @@ pub fn equivalence_hash(ir: &Ir, op: Op) -> u64 {
     hash_kind(ir, op, &mut hasher);
     let numbers = op.iter_operands(ir).map(|value| value.number() as u64);
     if op.has(ir, Traits::Commutative) {
-        let scatter = |number: u64| number.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_pow(2);
+        let scatter =
+            |number: u64| number.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_pow(2);
         hasher.write_u64(numbers.map(scatter).fold(0, u64::wrapping_add));
     } else {
         numbers.for_each(|number| hasher.write_u64(number));
@@ -66,12 +67,18 @@ pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
 fn match_but_for_operands(ir: &Ir, first: Op, second: Op, twins: &mut Mapping) -> bool {
     are_same_kind(ir, first, second)
         && first.successors(ir).map(|block| twins.block(block)).eq(second.successors(ir))
-        && first.regions(ir).zip(second.regions(ir)).all(|(left, right)| regions_match(ir, left, right, twins))
+        && first
+            .regions(ir)
+            .zip(second.regions(ir))
+            .all(|(left, right)| regions_match(ir, left, right, twins))
 }
 
 fn regions_match(ir: &Ir, first: Region, second: Region, twins: &mut Mapping) -> bool {
     first.blocks(ir).count() == second.blocks(ir).count()
-        && first.blocks(ir).zip(second.blocks(ir)).all(|(left, right)| pair_definitions(ir, left, right, twins))
+        && first
+            .blocks(ir)
+            .zip(second.blocks(ir))
+            .all(|(left, right)| pair_definitions(ir, left, right, twins))
         && first.ops(ir).zip(second.ops(ir)).all(|(left, right)| {
             left.iter_operands(ir).map(|value| twins.value(value)).eq(right.iter_operands(ir))
                 && match_but_for_operands(ir, left, right, twins)

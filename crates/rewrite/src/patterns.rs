@@ -107,16 +107,11 @@ impl<'a> Matcher<'a> {
         Self { set, ranges: FxHashMap::default(), rewrites: Vec::new() }
     }
 
-    /// Applies the first rewrite that takes `op`, and returns whether there was one.
+    /// The rewrites to try on an op of the kind `def`.
     #[inline]
-    pub fn rewrite(&mut self, b: &mut Builder<'_>, op: Op) -> bool {
-        let def = op.def(b);
+    pub fn candidates(&mut self, def: &'static OpDef) -> &[&'a Apply<'a>] {
         let range = self.ranges.get(def).cloned().unwrap_or_else(|| self.index(def));
-        let start = (b.point, b.location);
-        self.rewrites[range].iter().any(|apply| {
-            (b.point, b.location) = start;
-            apply(op, b).is_some()
-        })
+        &self.rewrites[range]
     }
 
     fn index(&mut self, def: &'static OpDef) -> Range<usize> {
@@ -135,4 +130,14 @@ impl<'a> Matcher<'a> {
         self.ranges.insert(def, start..self.rewrites.len());
         start..self.rewrites.len()
     }
+}
+
+/// Applies the first of `rewrites` that takes `op`, and returns whether there was one.
+#[inline]
+pub(crate) fn apply_first(rewrites: &[&Apply<'_>], b: &mut Builder<'_>, op: Op) -> bool {
+    let start = (b.point, b.location);
+    rewrites.iter().any(|apply| {
+        (b.point, b.location) = start;
+        apply(op, b).is_some()
+    })
 }

@@ -64,6 +64,17 @@ impl<T: Into<ValueOrAttr>> FromIterator<T> for Folded {
     }
 }
 
+/// The traits that imply a fold.
+const FOLDING_TRAITS: Traits = Traits::Commutative.and(Traits::Idempotent).and(Traits::Involution);
+
+impl OpDef {
+    /// Whether [`Builder::fold`] might simplify an op of this kind. A constant is as simple as it gets.
+    #[inline]
+    pub fn may_fold(&self) -> bool {
+        !self.has(Traits::ConstantLike) && (self.fold.is_some() || self.traits.has_any(FOLDING_TRAITS))
+    }
+}
+
 impl Builder<'_> {
     /// The constant that `value` is known to be. Folds ask this, so that an analysis can supply its own.
     #[inline]
@@ -121,7 +132,7 @@ impl Builder<'_> {
 
     #[inline]
     fn fold_by_traits(&mut self, op: Op, def: &'static OpDef) -> Option<Folded> {
-        if !def.traits.has_any(Traits::Commutative.and(Traits::Idempotent).and(Traits::Involution)) {
+        if !def.traits.has_any(FOLDING_TRAITS) {
             return None;
         }
         let operands = op.operands(self);

@@ -2,7 +2,7 @@ use terrace_interfaces::is_trivially_dead;
 use terrace_ir::{Builder, Folded, Ir, Op, Traits};
 
 use super::worklist::Worklist;
-use crate::patterns::Matcher;
+use crate::patterns::{Matcher, apply_first};
 use crate::regions::{self, Contents};
 use crate::{ConstantPool, PatternSet, RegionSimplification, for_each_body};
 
@@ -95,19 +95,20 @@ struct Driver<'a> {
     options: &'a Greedy,
     worklist: Worklist,
     matcher: Matcher<'a>,
+    /// The walk that ended the last round, if the next can start from it.
+    last_walk: Option<Contents>,
 }
 
 impl<'a> Driver<'a> {
     fn new(options: &'a Greedy, worklist: Worklist, patterns: &'a PatternSet<'a>) -> Self {
-        Self { options, worklist, matcher: Matcher::new(patterns) }
+        Self { options, worklist, matcher: Matcher::new(patterns), last_walk: None }
     }
 
     /// Looks at every op at least once, and returns whether anything changed.
     fn round(&mut self, ir: &mut Ir, root: Op) -> bool {
-        let contents = if self.options.top_down {
-            Contents::pre_order(ir, root)
-        } else {
-            Contents::post_order(ir, root)
+        let contents = match self.options.top_down {
+            true => self.last_walk.take().unwrap_or_else(|| Contents::pre_order(ir, root)),
+            false => Contents::post_order(ir, root),
         };
         self.seed(ir, root, &contents.ops);
         // Dead code may use its own results, which patterns are not written to expect.
@@ -115,8 +116,11 @@ impl<'a> Driver<'a> {
             regions::erase_unreachable_blocks(&mut ir.builder().with_listener(&mut self.worklist), &contents);
         changed |= self.drain(ir);
         // In straight-line code, a round that found no dead op leaves nothing to tidy.
-        if changed || !self.worklist.is_empty() || !contents.is_straight_line() {
-            changed |= regions::simplify_body(&mut ir.builder(), root, self.options.regions);
+        let may_be_untidy = changed || !self.worklist.is_empty() || !contents.is_straight_line();
+        if may_be_untidy && self.options.regions != RegionSimplification::Disabled {
+            drop(contents);
+            let contents = self.last_walk.insert(Contents::pre_order(ir, root));
+            changed |= regions::simplify_body(&mut ir.builder(), contents, self.options.regions);
         }
         changed
     }
@@ -125,9 +129,10 @@ impl<'a> Driver<'a> {
         self.worklist.truncate(0);
         let mut constants = ConstantPool::new();
         for &op in ops {
-            if self.options.unique_constants
-                && op.has(ir, Traits::ConstantLike)
-                && !constants.add(&mut ir.builder().with_listener(&mut self.worklist), op)
+            if op.is_erased(ir)
+                || self.options.unique_constants
+                    && op.has(ir, Traits::ConstantLike)
+                    && !constants.add(&mut ir.builder().with_listener(&mut self.worklist), op)
             {
                 continue;
             }
@@ -149,13 +154,18 @@ impl<'a> Driver<'a> {
         while rewrites < self.options.max_rewrites
             && let Some(op) = self.worklist.pop(ir)
         {
+            let (def, is_dead) = (op.def(ir), is_trivially_dead(ir, op));
+            let (may_fold, candidates) = (self.options.fold && def.may_fold(), self.matcher.candidates(def));
+            if !is_dead && !may_fold && candidates.is_empty() {
+                continue;
+            }
             let b = &mut Builder::before(ir, op).with_listener(&mut self.worklist);
-            if is_trivially_dead(b, op) {
+            if is_dead {
                 b.erase_op(op);
                 changed = true;
-            } else if self.options.fold && fold(b, op) {
+            } else if may_fold && fold(b, op) {
                 changed = true;
-            } else if self.matcher.rewrite(b, op) {
+            } else if apply_first(candidates, b, op) {
                 changed = true;
                 rewrites += 1;
             }
@@ -166,9 +176,6 @@ impl<'a> Driver<'a> {
 
 #[inline]
 fn fold(b: &mut Builder<'_>, op: Op) -> bool {
-    if op.has(b, Traits::ConstantLike) {
-        return false;
-    }
     match b.fold(op) {
         None => return false,
         Some(Folded::InPlace) => b.touch(op),

@@ -1,6 +1,6 @@
 use terrace_ir::{Builder, Ir, Op};
 
-use crate::patterns::Matcher;
+use crate::patterns::{Matcher, apply_first};
 use crate::{PatternSet, for_each_body, ops_in_body};
 
 /// Offers each op nested in `root` to `patterns` once, in post-order, and returns whether any applied.
@@ -10,7 +10,8 @@ pub fn rewrite_in_one_walk(ir: &mut Ir, root: Op, patterns: &PatternSet<'_>) -> 
     let rewrite_body = |ir: &mut Ir, root| {
         let (mut matcher, mut changed) = (Matcher::new(patterns), false);
         for op in ops_in_body(ir, root) {
-            changed |= !op.is_erased(ir) && matcher.rewrite(&mut Builder::before(ir, op), op);
+            changed |= !op.is_erased(ir)
+                && apply_first(matcher.candidates(op.def(ir)), &mut Builder::before(ir, op), op);
         }
         changed
     };

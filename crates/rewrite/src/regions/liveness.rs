@@ -1,6 +1,6 @@
 //! Erasing what nothing observable depends on, cycles of ops and block arguments included.
 
-use terrace_interfaces::{Branch, is_trivially_dead, would_be_trivially_dead};
+use terrace_interfaces::{Branch, would_be_trivially_dead};
 use terrace_ir::{Block, Builder, Definition, Ir, Op, Value};
 
 use super::{Contents, arguments};
@@ -8,17 +8,9 @@ use crate::marks::Marks;
 
 /// Returns whether there was dead code. `contents` is in pre-order, and has no unreachable blocks.
 pub(super) fn erase_dead_code(b: &mut Builder<'_>, contents: &Contents) -> bool {
+    let live = Liveness::compute(b, contents);
     let regions = contents.branching_regions(b);
-    let targets = regions.iter().flat_map(|region| region.blocks(b).skip(1));
-    let targets: Vec<Block> = targets.filter(|block| block.argument_count(b) > 0).collect();
-    // Without cycles, dead code ends in an op that is plainly dead.
-    if targets.is_empty()
-        && !contents.has_graph_region
-        && !contents.ops.iter().any(|&op| is_trivially_dead(b, op))
-    {
-        return false;
-    }
-    let live = Liveness::compute(b, &contents.ops);
+    let targets: Vec<Block> = regions.iter().flat_map(|region| region.blocks(b).skip(1)).collect();
     let mut trimmed = Vec::new();
     for block in targets {
         let is_dead: Vec<_> =
@@ -46,10 +38,21 @@ struct Liveness {
 }
 
 impl Liveness {
-    fn compute(ir: &Ir, ops: &[Op]) -> Self {
+    fn compute(ir: &Ir, contents: &Contents) -> Self {
         let mut live = Self::default();
+        if contents.is_straight_line() {
+            // Users come after what they use, so one sweep backwards decides.
+            for &op in contents.ops.iter().rev() {
+                if op.users(ir).any(|user| live.ops.contains(user.number()))
+                    || !would_be_trivially_dead(ir, op)
+                {
+                    live.ops.insert(op.number());
+                }
+            }
+            return live;
+        }
         // Going backwards, most ops are marked by a user before their effects would be asked for.
-        for &op in ops.iter().rev() {
+        for &op in contents.ops.iter().rev() {
             if !live.ops.contains(op.number()) && !would_be_trivially_dead(ir, op) {
                 live.mark_op(ir, op);
             }

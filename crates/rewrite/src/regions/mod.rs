@@ -24,18 +24,24 @@ crate::choices!(RegionSimplification { Disabled = "disabled", Normal = "normal",
 
 /// Tidies all regions in `root`, and returns whether anything changed.
 pub fn simplify_regions(ir: &mut Ir, root: Op, level: RegionSimplification) -> bool {
-    for_each_body(ir, root, |ir, root| simplify_body(&mut ir.builder(), root, level)).contains(&true)
+    let simplify = |ir: &mut Ir, root| {
+        let mut contents = Contents::pre_order(ir, root);
+        simplify_body(&mut ir.builder(), &mut contents, level)
+    };
+    level != RegionSimplification::Disabled && for_each_body(ir, root, simplify).contains(&true)
 }
 
-/// [`simplify_regions`] without entering other isolated ops.
-pub(crate) fn simplify_body(b: &mut Builder<'_>, root: Op, level: RegionSimplification) -> bool {
-    if level == RegionSimplification::Disabled {
-        return false;
+/// [`simplify_regions`] for one body. `contents` is in pre-order, and stays so but for erased ops.
+pub(crate) fn simplify_body(
+    b: &mut Builder<'_>,
+    contents: &mut Contents,
+    level: RegionSimplification,
+) -> bool {
+    let mut changed = erase_unreachable_blocks(b, contents);
+    if changed {
+        contents.ops.retain(|op| !op.is_erased(b));
     }
-    let mut contents = Contents::pre_order(b, root);
-    let mut changed = erase_unreachable_blocks(b, &contents);
-    contents.ops.retain(|op| !changed || !op.is_erased(b));
-    changed |= liveness::erase_dead_code(b, &contents);
+    changed |= liveness::erase_dead_code(b, contents);
     if level == RegionSimplification::Aggressive {
         for region in contents.branching_regions(b) {
             changed |= merge::merge_alike_blocks(b, region);

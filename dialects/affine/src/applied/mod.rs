@@ -120,8 +120,20 @@ impl AppliedMap {
         self.operands = order.iter().map(|&old| self.operands[old]).collect();
     }
 
+    /// The usual case, which is told without building anything.
+    fn has_plainly_no_needless_operand(&self, ir: &Ir) -> bool {
+        let operands = &self.operands[..];
+        operands.len() <= 8
+            && self.map.uses_every_input()
+            && (1..operands.len()).all(|position| !operands[..position].contains(&operands[position]))
+            && self.symbols().iter().all(|symbol| symbol.constant(ir).is_none())
+    }
+
     fn drop_needless_operands(&mut self, ir: &Ir) {
         let dims = self.map.dims();
+        if self.has_plainly_no_needless_operand(ir) {
+            return;
+        }
         let mut is_used = SmallVec::<[bool; 16]>::from_elem(false, self.operands.len());
         for result in self.map.results() {
             result.walk(&mut |expr| {

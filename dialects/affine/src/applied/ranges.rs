@@ -20,7 +20,7 @@ pub fn induction_bounds(ir: &Ir, value: Value) -> Bounds {
 impl AppliedMap {
     /// Removes the divisions and remainders whose outcome the ranges of the operands decide.
     pub fn simplify_divisions(&mut self, ir: &Ir) {
-        if self.map.depth() > 2 {
+        if self.map.has_division() {
             let ranges = Ranges::new(ir, self);
             self.map =
                 self.map.with_results(self.map.results().iter().map(|&result| ranges.simplify(result)));
@@ -96,7 +96,8 @@ impl<'a> Ranges<'a> {
 
     fn simplify(&self, expr: AffineExpr) -> AffineExpr {
         let AffineExprKind::Binary(op, lhs, rhs) = expr.kind() else { return expr };
-        let expr = AffineExpr::binary(op, self.simplify(lhs), self.simplify(rhs));
+        let sides = (self.simplify(lhs), self.simplify(rhs));
+        let expr = if sides == (lhs, rhs) { expr } else { AffineExpr::binary(op, sides.0, sides.1) };
         match expr.kind() {
             AffineExprKind::Binary(
                 op @ (AffineOp::FloorDiv | AffineOp::CeilDiv | AffineOp::Mod),

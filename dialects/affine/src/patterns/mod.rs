@@ -13,7 +13,9 @@ pub fn simplify<T: HasMap>(op: T, b: &mut Builder<'_>) -> Option<()> {
     let old = AppliedMap::of(b, op);
     let mut new = old.clone();
     new.compose(b);
-    new.canonicalize(b);
+    if new != old {
+        new.canonicalize(b);
+    }
     new.simplify_divisions(b);
     (new != old && new.is_affine()).then(|| rebuild(b, op, &new))
 }
