@@ -30,6 +30,7 @@ dialects! {
     "irdl" => irdl,
     "index" => index,
     "linalg" => linalg,
+    "llvm" => llvm,
     "math" => math,
     "ub" => ub,
 }

@@ -1,0 +1,73 @@
+//! Branches, calls and functions, as the passes see them.
+
+use terrace_api::prelude::*;
+
+use crate::*;
+
+impl Branch for BrOp {
+    fn successor_operands(&self, _: &Ir, _: usize) -> SuccessorOperands {
+        Self::ARGUMENTS.into()
+    }
+}
+
+impl Branch for CondBrOp {
+    fn successor_operands(&self, _: &Ir, index: usize) -> SuccessorOperands {
+        [Self::TRUE_ARGUMENTS, Self::FALSE_ARGUMENTS][index].into()
+    }
+}
+
+impl Branch for SwitchOp {
+    fn successor_operands(&self, _: &Ir, index: usize) -> SuccessorOperands {
+        index.checked_sub(1).map_or(Self::DEFAULT_ARGUMENTS.into(), |case| {
+            SuccessorOperands::list_of(Self::CASE_ARGUMENTS, case)
+        })
+    }
+}
+
+impl Branch for IndirectBrOp {
+    fn successor_operands(&self, _: &Ir, index: usize) -> SuccessorOperands {
+        SuccessorOperands::list_of(Self::ARGUMENTS, index)
+    }
+}
+
+impl Branch for InvokeOp {
+    fn successor_operands(&self, _: &Ir, index: usize) -> SuccessorOperands {
+        [Self::NORMAL_ARGUMENTS, Self::UNWIND_ARGUMENTS][index].into()
+    }
+}
+
+macro_rules! calls {
+    ($($op:ty),*) => {$(
+        impl Call for $op {
+            fn call_target(&self, ir: &Ir) -> ValueOrAttr {
+                self.attr_of(ir, Self::CALLEE).map_or_else(|| self.operand(ir, 0).into(), Into::into)
+            }
+
+            fn call_arguments_field(&self) -> Field {
+                Self::CALLEE_OPERANDS
+            }
+
+            fn call_arguments(&self, ir: &Ir) -> Values {
+                self.arguments(ir)
+            }
+        }
+    )*};
+}
+
+calls!(CallOp, InvokeOp);
+
+impl Callable for LLVMFuncOp {
+    fn callable_types(&self, ir: &Ir) -> (&'static [Type], &'static [Type]) {
+        self.function_type(ir).signature().as_function().unwrap_or_default()
+    }
+}
+
+impl FunctionLike for LLVMFuncOp {
+    fn make_function_type(&self, ir: &Ir, arguments: &[Type], results: &[Type]) -> Type {
+        *LLVMFunctionType::of(results.first().copied(), arguments, self.function_type(ir).is_var_arg())
+    }
+
+    fn allows_public_declaration(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,57 @@
+//! The llvm dialect: the types, instructions, intrinsics and metadata of LLVM IR.
+
+mod attributes;
+mod build;
+pub mod constraints;
+mod fold;
+mod interfaces;
+mod intrinsics;
+mod ops;
+mod syntax;
+mod types;
+
+pub use attributes::*;
+pub use build::*;
+pub use intrinsics::*;
+pub use ops::*;
+use terrace_api::prelude::*;
+pub use types::*;
+
+/// The llvm dialect.
+pub static DIALECT: Dialect = Dialect {
+    ops: &[
+        &VALUE_OPS,
+        &MEMORY_OPS,
+        &CONTROL_OPS,
+        &SYMBOL_OPS,
+        &MATH_INTRINSICS,
+        &MEMORY_INTRINSICS,
+        &VECTOR_INTRINSICS,
+    ],
+    types: &[TYPES],
+    attributes: &[ATTRIBUTES, ENUM_ATTRIBUTES, ALIAS_ATTRIBUTES, LOOP_ATTRIBUTES],
+    materialize_constant: Some(materialize_constant),
+    ..Dialect::new("llvm", "The types, instructions, intrinsics and metadata of LLVM IR.")
+};
+
+fn materialize_constant(b: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Op> {
+    if let Some(symbol) = value.as_flat_symbol() {
+        is_pointer(ty).then(|| AddressOfOp::build(b, ty, symbol).into())
+    } else if !is_compatible_outer(ty) {
+        None
+    } else if UndefAttr::cast(value).is_some() {
+        Some(UndefOp::build(b, ty).into())
+    } else if PoisonAttr::cast(value).is_some() {
+        Some(PoisonOp::build(b, ty).into())
+    } else if ZeroAttr::cast(value).is_some() {
+        Some(ZeroOp::build(b, ty).into())
+    } else if let Some(address) = BlockAddressAttr::cast(value) {
+        Some(BlockAddressOp::build(b, ty, address).into())
+    } else if let Some(equivalent) = DSOLocalEquivalentAttr::cast(value) {
+        Some(DSOLocalEquivalentOp::build(b, ty, equivalent.sym()).into())
+    } else {
+        let is_number = value.is_integer() || value.as_float().is_some() || value.is_elements();
+        (is_number && value.ty() == Some(ty) && is_compatible(ty))
+            .then(|| ConstantOp::build(b, ty, value).into())
+    }
+}
