@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use terrace_api::prelude::*;
-use terrace_shaped::{KeptDims, Shape, Slice, collapsed_shape, slice_numbers};
+use terrace_shaped::{KeptDims, Shape, Slice, collapsed_shape, has_custom_layout, slice_numbers};
 
 use crate::SubViewOp;
 
@@ -63,8 +63,8 @@ impl SubViewOp {
 
 /// The type of the expansion of a strided `source` to `shape`.
 pub fn expanded_type(source: Type, shape: &[i64], groups: &[Range<usize>]) -> Option<Type> {
-    if source.has_identity_layout() {
-        return Some(source.with_shape(shape));
+    if !has_custom_layout(source) {
+        return Some(source.with_layout(None).with_shape(shape));
     }
     let (source_strides, offset) = source.strides_and_offset()?;
     let mut strides: Strides = smallvec![1; shape.len()];
@@ -81,8 +81,8 @@ pub fn expanded_type(source: Type, shape: &[i64], groups: &[Range<usize>]) -> Op
 pub fn collapsed_type(source: Type, groups: &[Range<usize>]) -> Option<Type> {
     let sizes = source.shape()?;
     let shape = collapsed_shape(sizes, groups);
-    if source.has_identity_layout() {
-        return Some(source.with_shape(&shape));
+    if !has_custom_layout(source) {
+        return Some(source.with_layout(None).with_shape(&shape));
     }
     let (source_strides, offset) = source.strides_and_offset()?;
     let strides =

@@ -1,8 +1,8 @@
 use terrace_api::prelude::*;
 use terrace_arith::AtomicRMWKind;
 use terrace_shaped::{
-    Slice, reshapes, shape_of, slice_numbers, verify_dynamic_sizes, verify_in_bounds, verify_same_element,
-    verify_slice_type, verify_subscripts,
+    Slice, has_custom_layout, reshapes, shape_of, slice_numbers, verify_dynamic_sizes, verify_in_bounds,
+    verify_same_element, verify_slice_type, verify_subscripts,
 };
 
 use crate::layouts::slice_layout;
@@ -25,7 +25,7 @@ pub fn has_allocation_scope(op: Op, ir: &Ir) -> Result {
 }
 
 fn identity_layout(ty: Type) -> Result {
-    ensure!(ty.layout().is_none(), "{ty} must have the identity layout");
+    ensure!(!has_custom_layout(ty), "{ty} must have the identity layout");
     Ok(())
 }
 
@@ -57,7 +57,10 @@ pub fn global(op: GlobalOp, ir: &Ir) -> Result {
     let Some(given) = value.ty().filter(|_| value.is_elements()) else {
         bail!("the initial value must be elements or unit, but is {value}");
     };
-    ensure!(given.shape() == ty.shape(), "the initial value is a {given}, which has not the shape of {ty}");
+    ensure!(
+        given.shape() == ty.shape(),
+        "the initial value is a {given}, which does not have the shape of {ty}"
+    );
     verify_same_element(given, ty)
 }
 

@@ -6,8 +6,8 @@ use terrace_api::prelude::*;
 use terrace_arith::{ConstantOp, MulIOp};
 
 use crate::{
-    Container, Groups, ReassociationAttr, compose_groups, find_groups, groups_of_lengths, merge_groups,
-    merged_size, replace_if_valid, shape_of,
+    Container, Groups, ReassociationAttr, compose_groups, find_groups, groups_of_lengths, has_custom_layout,
+    merge_groups, merged_size, replace_if_valid, shape_of,
 };
 
 /// Checks that `reassociation` lists the dimensions of `expanded` in order, and makes `collapsed` of them.
@@ -80,9 +80,8 @@ impl Reshape {
 
     /// [`Reshape::chain`], unless a memref on the way has a layout.
     fn plain_chain<Producer: OpKind>(ir: &Ir, op: Op) -> Option<(Self, Self)> {
-        Self::chain::<Producer>(ir, op).filter(|(first, second)| {
-            [first.from, first.to, second.to].iter().all(|ty| ty.layout().is_none())
-        })
+        Self::chain::<Producer>(ir, op)
+            .filter(|(first, second)| ![first.from, first.to, second.to].into_iter().any(has_custom_layout))
     }
 }
 
@@ -234,7 +233,7 @@ pub fn collapse_cast_source<C: Container>(
     let source = C::foldable_cast_source(b, op.operand(b, 0))?;
     let Reshape { to, groups, .. } = Reshape::of(b, op)?;
     let ty = collapsed_type(source.ty(b), &groups)?;
-    if ty == to && !groups.is_empty() {
+    if ty == to {
         b.set_operand(op, 0, source);
         return Some(());
     }

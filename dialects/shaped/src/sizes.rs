@@ -11,9 +11,20 @@ pub fn shape_of(ir: &Ir, value: Value) -> &'static [i64] {
     value.ty(ir).shape().unwrap_or_default()
 }
 
+/// Whether `ty` has a layout other than the identity, which `strided<[1]>` is too.
+#[inline]
+pub fn has_custom_layout(ty: Type) -> bool {
+    ty.layout().is_some_and(|layout| !matches!(layout.kind(), AttrKind::Strided { offset: 0, strides: [1] }))
+}
+
 /// The constants of a mixed list, with [`DYNAMIC`] for each value.
 pub fn static_sizes(sizes: &[ValueOrAttr]) -> Shape {
     sizes.iter().copied().map(static_or_dynamic).collect()
+}
+
+/// Whether no size is negative.
+pub fn is_valid_shape(shape: &[i64]) -> bool {
+    shape.iter().all(|&size| size >= 0 || size == DYNAMIC)
 }
 
 /// Whether two shapes have one rank, and `precise` is static wherever `vague` is.

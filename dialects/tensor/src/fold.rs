@@ -62,7 +62,7 @@ pub fn extract(op: ExtractOp, b: &mut Builder<'_>) -> Option<Folded> {
     let wanted = subscripts(*op, ExtractOp::INDICES)?;
     if let Some(listed) = tensor.defined_by::<FromElementsOp>(b) {
         let position = row_major_position(shape_of(b, tensor), &wanted)?;
-        return listed.iter_operands(b).nth(position).map(Folded::from);
+        return Some(listed.operand(b, position).into());
     }
     if let Some(insertion) = tensor.defined_by::<InsertOp>(b) {
         return (subscripts(*insertion, InsertOp::INDICES)? == wanted).then(|| insertion.scalar(b).into());

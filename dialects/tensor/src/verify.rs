@@ -1,7 +1,7 @@
 use terrace_api::prelude::*;
 use terrace_shaped::{
-    reshapes, shape_of, slice_numbers, verify_dynamic_sizes, verify_in_bounds, verify_same_element,
-    verify_slice_type, verify_subscripts,
+    is_at_least_as_static, is_valid_shape, reshapes, shape_of, slice_numbers, verify_dynamic_sizes,
+    verify_in_bounds, verify_same_element, verify_slice_type, verify_subscripts,
 };
 
 use crate::shapes::gathered_shapes;
@@ -13,7 +13,7 @@ pub fn empty(op: EmptyOp, ir: &Ir) -> Result {
 
 pub fn from_elements(op: FromElementsOp, ir: &Ir) -> Result {
     let (ty, found) = (op.result(ir).ty(ir), op.operand_count(ir));
-    ensure!(ty.element_count() == Some(found as i64), "{ty} has not {found} elements");
+    ensure!(ty.element_count() == Some(found as i64), "{ty} does not have {found} elements");
     Ok(())
 }
 
@@ -61,7 +61,7 @@ fn picked_elements(whole: Type, coordinates: Type, dims: &[i64], picked: Type) -
     let shape = whole.shape().unwrap_or_default();
     ensure!(!dims.is_empty(), "needs at least one dimension to index");
     let is_dim = |&dim: &i64| (0..shape.len() as i64).contains(&dim);
-    ensure!(dims.iter().all(is_dim), "{whole} has not all of the dimensions {dims:?}");
+    ensure!(dims.iter().all(is_dim), "{whole} lacks one of the dimensions {dims:?}");
     ensure!(dims.is_sorted_by(|a, b| a < b), "the dimensions {dims:?} must increase");
     let batch = coordinates.shape().and_then(|sizes| sizes.strip_suffix(&[dims.len() as i64]));
     let Some(batch) = batch else {
@@ -96,12 +96,9 @@ pub fn pad(op: PadOp, ir: &Ir) -> Result {
     verify_same_element(source, result)?;
     let (wanted, found) =
         (padded_shape(sizes, op.static_low(ir), op.static_high(ir)), shape_of(ir, op.result(ir)));
+    ensure!(is_valid_shape(&wanted), "the padding takes away more than {source} has");
     ensure!(
-        wanted.iter().all(|&size| size >= 0 || size == DYNAMIC),
-        "the padding takes away more than {source} has"
-    );
-    ensure!(
-        are_compatible_shapes(found, &wanted) && terrace_shaped::is_at_least_as_static(found, &wanted),
+        are_compatible_shapes(found, &wanted) && is_at_least_as_static(found, &wanted),
         "this padding of {source} gives {}, not {result}",
         source.with_shape(&wanted)
     );

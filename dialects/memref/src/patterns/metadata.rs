@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::ConstantOp;
-use terrace_shaped::{Slice, replace_if_valid};
+use terrace_shaped::{Slice, has_constant_entries, replace_if_valid};
 
 use crate::casts::ranked_cast_source;
 use crate::layouts::strided_like;
@@ -67,7 +67,7 @@ pub fn reinterpret_original(op: ReinterpretCastOp, b: &mut Builder<'_>) -> Optio
 
 /// Moves constant operands into the type.
 pub fn reinterpret_with_constants(op: ReinterpretCastOp, b: &mut Builder<'_>) -> Option<()> {
-    terrace_shaped::has_constant_entries(b, &op).then_some(())?;
+    has_constant_entries(b, &op).then_some(())?;
     let (given, old_type) = (Slice::of(b, &op), op.result(b).ty(b));
     let known = with_known_entries(b, given.clone(), old_type).filter(|known| *known != given)?;
     let [offsets, sizes, strides] = known.numbers();

@@ -2,8 +2,8 @@
 
 use terrace_api::prelude::*;
 use terrace_shaped::{
-    Slice, cast_source, has_constant_entries, is_whole_slice, replace_if_valid, reshapes, shape_of,
-    static_sizes, to_index, with_constant_sizes,
+    Slice, cast_source, collapsed_shape, has_constant_entries, is_valid_shape, is_whole_slice,
+    replace_if_valid, reshapes, shape_of, static_sizes, to_index, with_constant_sizes,
 };
 
 use crate::*;
@@ -15,7 +15,7 @@ fn reslice(op: SubViewOp, b: &mut Builder<'_>, source: Value, slice: &Slice) -> 
 
 /// Moves constant operands into the type.
 pub fn subview_with_constants(op: SubViewOp, b: &mut Builder<'_>) -> Option<()> {
-    reslice(op, b, op.source(b), &Slice::with_constants(b, &op, |_| true)?)
+    reslice(op, b, op.source(b), &Slice::with_constants(b, &op, |stride| stride != 0)?)
 }
 
 /// Slices the source of a cast that only forgets.
@@ -47,8 +47,7 @@ pub fn expansion_of_cast(op: ExpandShapeOp, b: &mut Builder<'_>) -> Option<()> {
     let (mut sizes, groups) = (MemRefs::OUTPUT_SHAPE.get(b, op), op.reassociation(b));
     fold_mixed(b, &mut sizes, |size| size >= 0);
     let shape = static_sizes(&sizes);
-    (shape.iter().all(|&size| size >= 0 || size == DYNAMIC)).then_some(())?;
-    (terrace_shaped::collapsed_shape(&shape, &groups)[..] == *shape_of(b, source)).then_some(())?;
+    (is_valid_shape(&shape) && collapsed_shape(&shape, &groups)[..] == *shape_of(b, source)).then_some(())?;
     let ty = expanded_type(source.ty(b), &shape, &groups)?;
     if ty == op.result(b).ty(b) {
         op.set_src(b, source);

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_shaped::{
-    Shape, Slice, is_at_least_as_static, join_shapes, keep_if_valid, replace_if_valid, shape_of,
+    Shape, Slice, cast_source, is_at_least_as_static, join_shapes, keep_if_valid, replace_if_valid, shape_of,
 };
 
 use crate::*;
@@ -16,7 +16,7 @@ pub fn merge_bitcasts(op: BitcastOp, b: &mut Builder<'_>) -> Option<()> {
 
 /// Makes one cast of two, unless the type between them says something that the outer two do not.
 pub fn merge_casts(op: CastOp, b: &mut Builder<'_>) -> Option<()> {
-    let source = terrace_shaped::cast_source::<Tensors>(b, op.source(b))?;
+    let source = cast_source::<Tensors>(b, op.source(b))?;
     let ty = op.dest(b).ty(b);
     if let Some(middle) = op.source(b).ty(b).shape() {
         let outer = match (source.ty(b).shape(), ty.shape()) {

@@ -1,7 +1,7 @@
 //! `tensor.pad`.
 
 use terrace_api::prelude::*;
-use terrace_shaped::{Shape, Slice, known_entries, replace_if_valid, shape_of, static_sizes};
+use terrace_shaped::{Shape, Slice, is_valid_shape, known_entries, replace_if_valid, shape_of, static_sizes};
 
 use crate::interfaces::sum;
 use crate::*;
@@ -21,7 +21,7 @@ fn refined_type(ir: &Ir, op: PadOp, source: Value, [low, high]: &[MixedValues; 2
     let inferred = padded_shape(shape_of(ir, source), &static_sizes(low), &static_sizes(high));
     let shape: Shape =
         ty.shape()?.iter().zip(inferred).map(|(&old, new)| if old == DYNAMIC { new } else { old }).collect();
-    shape.iter().all(|&size| size >= 0 || size == DYNAMIC).then(|| ty.with_shape(&shape))
+    is_valid_shape(&shape).then(|| ty.with_shape(&shape))
 }
 
 fn is_zero(ir: &Ir, op: PadOp, list: MixedList) -> bool {

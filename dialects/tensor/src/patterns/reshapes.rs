@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 pub use terrace_shaped::reshapes::*;
-use terrace_shaped::{collapsed_shape, replace_if_valid, shape_of, static_sizes};
+use terrace_shaped::{Shape, collapsed_shape, replace_if_valid, shape_of, static_sizes};
 
 use crate::*;
 
@@ -29,7 +29,7 @@ pub fn expansion_of_cast(op: ExpandShapeOp, b: &mut Builder<'_>) -> Option<()> {
     let before_cast = shape_of(b, Tensors::foldable_cast_source(b, source)?);
     let (groups, old_shape) = (op.reassociation(b), ty.shape()?);
     let mut sizes = Tensors::OUTPUT_SHAPE.get(b, op);
-    let mut shape = terrace_shaped::Shape::from(old_shape);
+    let mut shape = Shape::from(old_shape);
     for (group, _) in groups.iter().zip(before_cast).filter(|&(_, &size)| size != DYNAMIC) {
         fold_mixed(b, &mut sizes[group.clone()], |size| size >= 0);
         for (size, given) in shape[group.clone()].iter_mut().zip(static_sizes(&sizes[group.clone()])) {

@@ -1,7 +1,7 @@
 //! Extracting and inserting slices.
 
 use terrace_api::prelude::*;
-use terrace_shaped::{KeptDims, Slice, has_constant_entries, replace_if_valid, shape_of};
+use terrace_shaped::{KeptDims, Slice, has_constant_entries, replace_if_valid, shape_of, slice_numbers};
 
 use crate::build::slice_type;
 use crate::{Container, ExtractSliceOp, Tensors};
@@ -29,7 +29,7 @@ fn insert_like(b: &mut Builder<'_>, old: Op, source: Value, dest: Value, slice: 
 
 /// The dimensions of its slice that the source of an insertion has.
 fn inserted_dims(ir: &Ir, op: &impl OffsetSizeStride) -> Option<KeptDims> {
-    let [_, sizes, _] = terrace_shaped::slice_numbers(ir, op);
+    let [_, sizes, _] = slice_numbers(ir, op);
     KeptDims::of(sizes, shape_of(ir, op.as_op().operand(ir, 0)))
 }
 
