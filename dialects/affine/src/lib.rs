@@ -20,7 +20,7 @@ mod validity;
 mod verify;
 
 pub use access::{Access, AffineAccess};
-pub use applied::{AppliedMap, induction_bounds};
+pub use applied::{AppliedMap, induction_bounds, is_acyclic_producer};
 pub use basis::Basis;
 pub use build::*;
 pub use control::*;

@@ -1,6 +1,21 @@
 use terrace_api::prelude::*;
+use terrace_memref::MemRefs;
+use terrace_shaped::cast_source;
 
-use crate::{IndexOp, PackOp, Structured, TransposeOp, UnPackOp};
+use crate::{IndexOp, PackOp, Structured, TransposeOp, UnPackOp, verify};
+
+/// Takes the operands from before memref casts, unless the sizes that they then show contradict one another.
+pub fn buffer_casts(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
+    let uncast =
+        |operand| cast_source::<MemRefs>(b, operand).filter(|source| source.ty(b).is_ranked_memref());
+    op.iter_operands(b).find_map(uncast)?;
+    let types: Types = op.iter_operands(b).map(|operand| uncast(operand).unwrap_or(operand).ty(b)).collect();
+    let fits = match op.interface::<dyn Structured>(b) {
+        Some(view) => verify::loops_fit(&view.operand_maps(b), view.loop_count(b), &types).is_ok(),
+        None => types.windows(2).all(|pair| pair[0].has_compatible_shape(pair[1])),
+    };
+    fits.then(|| terrace_memref::fold_casts(op, b))?
+}
 
 /// A loop that runs once is at 0.
 pub fn index(op: IndexOp, b: &mut Builder<'_>) -> Option<Folded> {

@@ -1,7 +1,6 @@
 //! The structured ops whose loops follow from their attributes and operands.
 
 use terrace_api::prelude::*;
-use terrace_memref::fold_casts;
 
 use crate::{ElementwiseKind, IteratorType, Structured, TypeFn, YieldOp, fold, patterns, syntax, verify};
 
@@ -18,7 +17,7 @@ structured_ops! { GENERAL_OPS:
             library_call: optional StrAttr
         )
         regions(body) syntax(syntax::parse_generic, syntax::print_generic) argument_names(syntax::name_in_and_out)
-        fold(fold_casts) patterns(patterns::erase_identity)
+        fold(fold::buffer_casts) patterns(patterns::erase_identity)
     }
     /// Runs its body on the corresponding elements of arrays of one shape.
     MapOp = "map" {
@@ -53,13 +52,13 @@ structured_ops! { GENERAL_OPS:
         operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
         attributes(kind: ElementwiseKind, indexing_maps: optional AffineMapArrayAttr) regions(body)
         syntax(syntax::parse_elementwise, syntax::print_elementwise)
-        verify(verify::operand_counts) fold(fold_casts)
+        verify(verify::operand_counts) fold(fold::buffer_casts)
     }
     /// Adds products of two inputs to the output, summing over the loops that the output's map leaves out.
     ContractOp = "contract" {
         operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic ANY_SHAPED)
         attributes(indexing_maps: AffineMapArrayAttr, cast: optional TypeFn = TypeFn::CastSigned) regions(combiner: One)
         syntax(syntax::parse_contract, syntax::print_contract)
-        verify(verify::operand_counts, verify::contract) verify_regions(verify::multiply_add) fold(fold_casts)
+        verify(verify::operand_counts, verify::contract) verify_regions(verify::multiply_add) fold(fold::buffer_casts)
     };
 }

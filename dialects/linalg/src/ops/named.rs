@@ -4,12 +4,11 @@
 //! the subscripts that [`Kernel`] explains.
 
 use terrace_api::prelude::*;
-use terrace_memref::fold_casts;
 
 use crate::ElementwiseKind::*;
 use crate::body::Body::*;
 use crate::kernel::Kernel;
-use crate::{Structured, TypeFn, YieldOp, patterns, syntax, verify};
+use crate::{Structured, TypeFn, YieldOp, fold, patterns, syntax, verify};
 
 macro_rules! named_ops {
     ({ $($families:tt)* } $(
@@ -35,28 +34,28 @@ named_ops! {
         NamedOp {
             operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
             regions(body) syntax(syntax::parse_named, syntax::print_named)
-            verify(verify::operand_counts) verify_regions(verify::multiply_add) fold(fold_casts)
+            verify(verify::operand_counts) verify_regions(verify::multiply_add) fold(fold::buffer_casts)
         }
         /// A named op that is told how to convert its inputs.
         ConvertingOp {
             operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
             attributes(cast: optional TypeFn = TypeFn::CastSigned)
             regions(body) syntax(syntax::parse_named, syntax::print_named)
-            verify(verify::operand_counts) fold(fold_casts)
+            verify(verify::operand_counts) fold(fold::buffer_casts)
         }
         /// A product of matrices, which maps other than the usual ones may transpose or broadcast.
         MatmulLikeOp {
             operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
             attributes(indexing_maps: optional AffineMapArrayAttr, cast: optional TypeFn = TypeFn::CastSigned)
             regions(body) syntax(syntax::parse_matmul, syntax::print_matmul)
-            verify(verify::operand_counts, verify::matmul) verify_regions(verify::multiply_add) fold(fold_casts)
+            verify(verify::operand_counts, verify::matmul) verify_regions(verify::multiply_add) fold(fold::buffer_casts)
         }
         /// Moves a window over its first input in steps of `strides`. Its points lie `dilations` apart.
         WindowOp {
             operands(inputs: variadic ANY_TYPE, outputs: variadic ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
             attributes(strides: optional I64ElementsAttr, dilations: optional I64ElementsAttr)
             regions(body) syntax(syntax::parse_named, syntax::print_named)
-            verify(verify::operand_counts, verify::window) fold(fold_casts)
+            verify(verify::operand_counts, verify::window) fold(fold::buffer_casts)
         }
     }
 

@@ -1,7 +1,6 @@
 //! The ops that are not structured themselves.
 
 use terrace_api::prelude::*;
-use terrace_memref::fold_casts;
 
 use crate::{WinogradVariant, fold, patterns, verify};
 
@@ -25,7 +24,7 @@ ops! { dialect "linalg" as OTHER_OPS;
     SoftmaxOp = "softmax" {
         operands(input: ANY_SHAPED, output: ANY_SHAPED) results(result_tensors: variadic RANKED_TENSOR)
         attributes(dimension: I64Attr) traits(SameOperandsElementType, SameOperandsShape)
-        implements(DestinationStyle, MemoryEffects, ReifyShapes) verify(verify::softmax) fold(fold_casts)
+        implements(DestinationStyle, MemoryEffects, ReifyShapes) verify(verify::softmax) fold(fold::buffer_casts)
         format(
             attr_dict "dimension" "(" dimension ")" "ins" "(" input ":" type(input) ")"
             "outs" "(" output ":" type(output) ")" ("->" type(result_tensors)^)?

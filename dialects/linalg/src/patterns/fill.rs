@@ -6,7 +6,7 @@ use terrace_tensor::{
     CollapseShapeOp, ConcatOp, Container, EmptyOp, ExpandShapeOp, ExtractOp, InsertSliceOp, PadOp, Tensors,
 };
 
-use super::replace_through_casts;
+use super::{is_acyclic_producer, producer, replace_through_casts};
 use crate::{CopyOp, FillOp, PackOp, TransposeOp};
 
 /// How many earlier insertions to look past. It keeps the search linear, and ends it on a cycle.
@@ -21,7 +21,7 @@ struct Filled {
 }
 
 fn filled(ir: &Ir, tensor: Value) -> Option<Filled> {
-    let fill = tensor.defined_by::<FillOp>(ir)?;
+    let fill = producer::<FillOp>(ir, tensor)?;
     Some(Filled { value: fill.operand(ir, 0), init: fill.operand(ir, 1), location: fill.location(ir) })
 }
 
@@ -65,8 +65,7 @@ pub fn concat_of_fills(op: ConcatOp, b: &mut Builder<'_>) -> Option<()> {
 
 pub fn element_of_fill(op: ExtractOp, b: &mut Builder<'_>) -> Option<()> {
     let value = filled(b, op.tensor(b))?.value;
-    b.replace_op(op, &[value]);
-    Some(())
+    (value != op.result(b)).then(|| b.replace_op(op, &[value]))
 }
 
 /// Padding with the same value makes a larger fill.
@@ -135,7 +134,8 @@ pub fn pack_of_fill(op: PackOp, b: &mut Builder<'_>) -> Option<()> {
 
 pub fn erase_self_copy(op: CopyOp, b: &mut Builder<'_>) -> Option<()> {
     let results = &[op.operand(b, 0)][..op.result_count(b)];
-    (op.operand(b, 0) == op.operand(b, 1)).then(|| b.replace_op(op, results))
+    (op.operand(b, 0) == op.operand(b, 1) && is_acyclic_producer(b, op.into()))
+        .then(|| b.replace_op(op, results))
 }
 
 /// A copy of a fill is a fill, and a fill that a copy overwrites is not needed.

@@ -9,6 +9,7 @@ pub use fill::*;
 pub use rearrange::*;
 pub use relayout::*;
 pub use structured::*;
+use terrace_affine::is_acyclic_producer;
 use terrace_api::prelude::*;
 use terrace_tensor::{Container, Tensors};
 
@@ -32,6 +33,11 @@ pub const OF_DIALECT: &[Pattern] = patterns![
 pub fn is_root(def: &OpDef) -> bool {
     matches!(def.dialect, "linalg" | "tensor")
         || def.interfaces.get::<InterfaceSlot<dyn Structured>>().is_some()
+}
+
+/// The op of kind `T` that defines `value`, unless it is part of a cycle, which a graph region allows.
+fn producer<T: OpKind>(ir: &Ir, value: Value) -> Option<T> {
+    value.defined_by::<T>(ir).filter(|&op| is_acyclic_producer(ir, op.into()))
 }
 
 /// Replaces `old` by `new`, with a cast for each result whose type differs.

@@ -3,10 +3,11 @@
 use terrace_api::prelude::*;
 use terrace_tensor::{Container, EmptyOp, Tensors};
 
+use super::producer;
 use crate::{BroadcastOp, Sizes, TransposeOp};
 
 pub fn transpose_of_transpose(op: TransposeOp, b: &mut Builder<'_>) -> Option<()> {
-    let inner = op.input(b).defined_by::<TransposeOp>(b)?;
+    let inner = producer::<TransposeOp>(b, op.input(b))?;
     let source_of = |&dimension: &i64| inner.permutation(b).get(dimension as usize).copied();
     let permutation: Sizes = op.permutation(b).iter().map(source_of).collect::<Option<_>>()?;
     let new = TransposeOp::of(b, inner.input(b), op.init(b), &permutation);
@@ -16,7 +17,7 @@ pub fn transpose_of_transpose(op: TransposeOp, b: &mut Builder<'_>) -> Option<()
 
 /// Transposes first, while there are fewer elements.
 pub fn transpose_of_broadcast(op: TransposeOp, b: &mut Builder<'_>) -> Option<()> {
-    let inner = op.input(b).defined_by::<BroadcastOp>(b).filter(|_| op.input(b).has_one_use(b))?;
+    let inner = producer::<BroadcastOp>(b, op.input(b)).filter(|_| op.input(b).has_one_use(b))?;
     let (input, kept, outer) = (inner.input(b), inner.input_map(b), op.permutation(b));
     let input_dimension =
         |&dimension: &i64| Some(kept.result_position(AffineExpr::dim(dimension as u32))? as i64);
@@ -34,7 +35,7 @@ pub fn transpose_of_broadcast(op: TransposeOp, b: &mut Builder<'_>) -> Option<()
 }
 
 pub fn broadcast_of_broadcast(op: BroadcastOp, b: &mut Builder<'_>) -> Option<()> {
-    let inner = op.input(b).defined_by::<BroadcastOp>(b)?;
+    let inner = producer::<BroadcastOp>(b, op.input(b))?;
     let kept = op.input_map(b).dim_positions()?;
     let moved_to = |&added: &i64| kept.get(added as usize).copied().map(i64::from);
     let mut added: Sizes = inner.dimensions(b).iter().map(moved_to).collect::<Option<_>>()?;

@@ -3,12 +3,14 @@
 use terrace_api::prelude::*;
 use terrace_tensor::{CastOp, Container, ExtractSliceOp, Tensors};
 
-use super::replace_through_casts;
+use super::{is_acyclic_producer, replace_through_casts};
 use crate::{PackOp, Sizes, Tiling, UnPackOp, looped_shape, verify};
 
 /// Whether `unpack` and `pack` are known to be inverses.
 fn are_inverses(ir: &Ir, pack: PackOp, unpack: UnPackOp) -> bool {
-    pack.padding_value(ir).is_none() && pack.tiling(ir).is_same(ir, &unpack.tiling(ir))
+    [*pack, *unpack].into_iter().all(|op| is_acyclic_producer(ir, op))
+        && pack.padding_value(ir).is_none()
+        && pack.tiling(ir).is_same(ir, &unpack.tiling(ir))
 }
 
 pub fn pack_of_unpack(op: PackOp, b: &mut Builder<'_>) -> Option<()> {
@@ -113,9 +115,9 @@ pub fn simplify_unpack(op: UnPackOp, b: &mut Builder<'_>) -> Option<()> {
 /// Every element of the destination is overwritten, so whatever wrote to it before is not needed.
 fn skip_overwritten(op: UnPackOp, b: &mut Builder<'_>) -> Option<()> {
     let dest = op.dest(b);
-    let init =
-        dest.defining_op(b)?.interface::<dyn DestinationStyle>(b)?.tied_init(b, dest.position(b))?.value(b);
-    (init != dest).then(|| op.set_dest(b, init))
+    let writer = dest.defining_op(b).filter(|&writer| is_acyclic_producer(b, writer))?;
+    op.set_dest(b, writer.interface::<dyn DestinationStyle>(b)?.tied_init(b, dest.position(b))?.value(b));
+    Some(())
 }
 
 /// Unpacks straight into a slice that cuts off less than a tile at the ends of tiled dimensions.

@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_tensor::{CastOp, Container, Tensors};
 
-use super::replace_through_casts;
+use super::{is_acyclic_producer, replace_through_casts};
 use crate::{BroadcastOp, MapOp, ReduceOp, Sizes, Structured, TransposeOp, looped_shape, verify};
 
 /// Erases an op on a buffer without elements.
@@ -23,7 +23,7 @@ fn reaches_everything(map: AffineMap, ty: Type) -> bool {
 /// Replaces an op that only hands on its operands' elements, unmoved, by those operands.
 pub fn erase_identity(op: Op, b: &mut Builder<'_>) -> Option<()> {
     let body = op.region(b, 0).only_block(b)?;
-    let end = body.only_op(b)?;
+    let end = body.only_op(b).filter(|_| is_acyclic_producer(b, op))?;
     let view = op.interface::<dyn Structured>(b)?;
     let maps = view.operand_maps(b);
     maps.iter().all(|&map| map == maps[0]).then_some(())?;

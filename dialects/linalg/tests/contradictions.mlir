@@ -1,0 +1,54 @@
+// RUN: --canonicalize --allow-unregistered-dialect --split-input-file
+
+// In a graph region, such as a module, an op may use its own result. Rewriting must leave that alone.
+
+%i = "toy.make"() : () -> tensor<2x2xf32>
+%0 = linalg.copy ins(%0 : tensor<2x2xf32>) outs(%0 : tensor<2x2xf32>) -> tensor<2x2xf32>
+"toy.use"(%0) : (tensor<2x2xf32>) -> ()
+
+// -----
+
+%i = "toy.make"() : () -> tensor<2x2x2xf32>
+%0 = linalg.transpose ins(%0 : tensor<2x2x2xf32>) outs(%i : tensor<2x2x2xf32>) permutation = [1, 2, 0]
+"toy.use"(%0) : (tensor<2x2x2xf32>) -> ()
+
+// -----
+
+%i = "toy.make"() : () -> tensor<2xf32>
+%0 = linalg.broadcast ins(%0 : tensor<2xf32>) outs(%i : tensor<2xf32>) dimensions = []
+"toy.use"(%0) : (tensor<2xf32>) -> ()
+
+// -----
+
+%x = "toy.make"() : () -> f32
+%i = "toy.make"() : () -> tensor<2xf32>
+%0 = linalg.fill ins(%x : f32) outs(%0 : tensor<2xf32>) -> tensor<2xf32>
+%1 = linalg.copy ins(%i : tensor<2xf32>) outs(%0 : tensor<2xf32>) -> tensor<2xf32>
+%2 = tensor.expand_shape %0 [[0, 1]] output_shape [1, 2] : tensor<2xf32> into tensor<1x2xf32>
+"toy.use"(%1, %2) : (tensor<2xf32>, tensor<1x2xf32>) -> ()
+
+// -----
+
+%c = arith.constant 0 : index
+%i = "toy.make"() : () -> tensor<2xf32>
+%0 = linalg.fill ins(%x : f32) outs(%i : tensor<2xf32>) -> tensor<2xf32>
+%x = tensor.extract %0[%c] : tensor<2xf32>
+"toy.use"(%x) : (f32) -> ()
+
+// -----
+
+%i = "toy.make"() : () -> tensor<2xf32>
+%j = "toy.make"() : () -> tensor<1x2xf32>
+%0 = linalg.pack %1 inner_dims_pos = [0] inner_tiles = [2] into %j : tensor<2xf32> -> tensor<1x2xf32>
+%1 = linalg.unpack %0 inner_dims_pos = [0] inner_tiles = [2] into %i : tensor<1x2xf32> -> tensor<2xf32>
+"toy.use"(%1) : (tensor<2xf32>) -> ()
+
+// -----
+
+// Without the cast, the sizes would contradict each other in plain sight.
+func.func @f(%a: memref<5xf32>, %d: memref<4xf32>) {
+  %c = memref.cast %a : memref<5xf32> to memref<?xf32>
+  linalg.exp ins(%c : memref<?xf32>) outs(%d : memref<4xf32>)
+  linalg.softmax dimension(0) ins(%c : memref<?xf32>) outs(%d : memref<4xf32>)
+  return
+}
