@@ -1,5 +1,7 @@
 //! What the name of a named op implies.
 
+use std::sync::OnceLock;
+
 use terrace_api::prelude::*;
 
 use crate::body::Body;
@@ -15,6 +17,8 @@ pub(crate) struct Kernel {
     /// The subscripts of each input, and then those of the output.
     pub subscripts: &'static [&'static str],
     pub body: Body,
+    /// The maps without strides and dilations, once they were asked for.
+    pub plain_maps: OnceLock<IndexingMaps>,
 }
 
 impl Kernel {
@@ -39,6 +43,13 @@ impl Kernel {
 
     /// The maps, where absent `strides` or `dilations` are all 1.
     pub fn maps(&self, strides: Option<Attr>, dilations: Option<Attr>) -> IndexingMaps {
+        match strides.or(dilations) {
+            Some(_) => self.make_maps(strides, dilations),
+            None => self.plain_maps.get_or_init(|| self.make_maps(None, None)).clone(),
+        }
+    }
+
+    fn make_maps(&self, strides: Option<Attr>, dilations: Option<Attr>) -> IndexingMaps {
         let dim = |name| Some(AffineExpr::dim(self.loops.bytes().position(|other| other == name)? as u32));
         let step = |steps: Option<Attr>, axis| steps.and_then(|steps| steps.as_elements()?.get_i64(axis));
         let sliding = |name: u8| {

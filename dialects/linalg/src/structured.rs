@@ -76,13 +76,19 @@ impl OpInterface for dyn Structured {
 /// The dimensions of an operand of this type that loops run over. A vector is one element, like a scalar.
 #[inline]
 pub fn looped_shape(ty: Type) -> &'static [i64] {
-    ty.shape().filter(|_| !ty.is_vector()).unwrap_or_default()
+    match *ty.kind() {
+        TypeKind::Tensor { shape, .. } | TypeKind::MemRef { shape, .. } => shape,
+        _ => &[],
+    }
 }
 
 /// What the body gets for an operand of this type.
 #[inline]
 pub(crate) fn looped_element(ty: Type) -> Type {
-    if ty.is_ranked_tensor() || ty.is_ranked_memref() { ty.element_or_self() } else { ty }
+    match *ty.kind() {
+        TypeKind::Tensor { element, .. } | TypeKind::MemRef { element, .. } => element,
+        _ => ty,
+    }
 }
 
 /// The size of one dimension of a tensor or memref.

@@ -3,6 +3,8 @@
 //! A row reads `Op = "name": Family { clauses } [loops: inputs -> output] => body`, where the brackets hold
 //! the subscripts that [`Kernel`] explains.
 
+use std::sync::OnceLock;
+
 use terrace_api::prelude::*;
 
 use crate::ElementwiseKind::*;
@@ -20,10 +22,11 @@ macro_rules! named_ops {
         }
 
         /// What each of [`NAMED_OPS`] computes.
-        pub(crate) static KERNELS: &[Kernel] = &[$(Kernel {
+        pub(crate) static KERNELS: [Kernel; [$($mnemonic),*].len()] = [$(Kernel {
             loops: stringify!($($loops)?),
             subscripts: &[$($(stringify!($input),)+ stringify!($output))?],
             body: $body,
+            plain_maps: OnceLock::new(),
         }),*];
     };
 }

@@ -59,9 +59,10 @@ fn yielded(ir: &Ir, end: Op, inits: &[Type]) -> Result {
 pub fn loops_fit(maps: &[AffineMap], count: usize, types: &[Type]) -> Result {
     ensure!(maps.len() == types.len(), "has {} operands but {} indexing maps", types.len(), maps.len());
     let mut sizes: SmallVec<[Option<i64>; 10]> = smallvec![None; count];
+    let mut is_plainly_within = true;
     for (index, (&map, &ty)) in maps.iter().zip(types).enumerate() {
         let (subscripts, shape) = (map.results(), looped_shape(ty));
-        ensure!(!ty.is_unranked(), "operand {index} must have a rank, but is {ty}");
+        ensure!(!(shape.is_empty() && ty.is_unranked()), "operand {index} must have a rank, but is {ty}");
         ensure!(map.symbols() == 0, "indexing map {index} cannot have symbols");
         ensure!(
             map.dims() as usize == count,
@@ -74,16 +75,18 @@ pub fn loops_fit(maps: &[AffineMap], count: usize, types: &[Type]) -> Result {
             subscripts.len(),
             shape.len()
         );
-        for (subscript, &size) in subscripts.iter().zip(shape) {
-            if let Some(known) = subscript.as_dim().and_then(|position| sizes.get_mut(position as usize)) {
-                known.get_or_insert(size);
-            }
+        for (&subscript, &size) in subscripts.iter().zip(shape) {
+            is_plainly_within &=
+                match subscript.as_dim().and_then(|position| sizes.get_mut(position as usize)) {
+                    Some(known) => *known.get_or_insert(size) == size,
+                    None => subscript == AffineExpr::ZERO,
+                };
         }
     }
     if let Some(position) = sizes.iter().position(Option::is_none).filter(|_| !maps.is_empty()) {
         bail!("nothing gives the size of loop {position}, since no map has d{position} alone as a subscript");
     }
-    if sizes.contains(&Some(DYNAMIC)) {
+    if is_plainly_within || sizes.contains(&Some(DYNAMIC)) {
         return Ok(());
     }
     let last: Sizes = sizes.iter().flatten().map(|size| size - 1).collect();
