@@ -165,6 +165,7 @@ impl Dominance {
     pub fn is_available(&self, ir: &Ir, value: Value, user: Op) -> bool {
         match value.definition(ir) {
             Definition::Result(op, _) => self.comes_before(ir, op, user),
+            Definition::Argument(block, _) if block == user.parent_block(ir) => true,
             Definition::Argument(block, _) => self.block_dominates(ir, block, user.parent_block(ir)),
         }
     }
@@ -172,6 +173,9 @@ impl Dominance {
     #[inline]
     fn comes_before(&self, ir: &Ir, first: Op, second: Op) -> bool {
         let block = first.parent_block(ir);
+        if block == second.parent_block(ir) && first.is_before(ir, second) {
+            return true;
+        }
         let region = block.parent_region(ir);
         let Some(second) = second.ancestors(ir).find(|op| op.parent_region(ir) == region) else {
             return false;

@@ -32,4 +32,4 @@ pub use resources::{Blob, Resource, ResourceGroup, Resources};
 pub use symbols::{SymbolUse, Visibility};
 pub use terrace_attributes::*;
 pub use verify::{verifier_memo, with_verifier_memos};
-pub use view::{Definition, types_of};
+pub use view::{Definition, Run, types_of};

@@ -167,12 +167,12 @@ impl Ir {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, id: BodyId) -> usize {
         id.0.get().wrapping_sub(self.first_body) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn body(&self, id: BodyId) -> &Body {
         match self.bodies.get(self.position(id)) {
             Some(body) => body,
@@ -186,7 +186,7 @@ impl Ir {
         scope.inner_bodies.get(&id).unwrap_or_else(|| scope.outer.body(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
         self.revision += 1;
         let position = self.position(id);
@@ -196,7 +196,7 @@ impl Ir {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn op(&self, op: Op) -> (&Body, &OpData) {
         let body = self.body(op.body);
         match body.ops.get(op.number()) {
@@ -205,7 +205,7 @@ impl Ir {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&self, value: Value) -> (&Body, &ValueData) {
         let body = self.body(value.body);
         match body.values.get(value.number()) {
@@ -233,7 +233,7 @@ impl Ir {
     }
 
     /// An op's attribute slots and its dictionary, which a worker holds privately for its own op.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn attributes(&self, op: Op) -> (&[u32], Attr) {
         if self.position(op.body) >= self.bodies.len()
             && let Some(header) = self.private_header(op)

@@ -12,6 +12,7 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 
 
 thread_local! {
     static HAS_DEEP_STACK: Cell<bool> = const { Cell::new(false) };
+    static IS_SHARING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Runs `work` on a stack that holds [`MAX_NESTING`](crate::limits::MAX_NESTING) levels of recursion.
@@ -42,16 +43,32 @@ fn pool() -> Option<&'static ThreadPool> {
     POOL.get_or_init(start).as_ref()
 }
 
+/// The pool, unless this thread is already doing its share of some work.
+///
+/// Such a thread must not wait for others, which could be waiting for it in turn.
+fn free_pool() -> Option<&'static ThreadPool> {
+    pool().filter(|pool| pool.current_thread_index().is_none() && !IS_SHARING.get())
+}
+
+/// Runs `aside` on another thread, if `parallel`, while this one runs `main`, which may share out work of its own.
+pub fn join<A: Send, M>(
+    parallel: bool,
+    aside: impl FnOnce() -> A + Send,
+    main: impl FnOnce() -> M,
+) -> (A, M) {
+    let Some(pool) = parallel.then(free_pool).flatten() else { return (aside(), main()) };
+    let mut from_aside = None;
+    let from_main = pool.in_place_scope(|scope| {
+        scope.spawn(|_| from_aside = Some(aside()));
+        main()
+    });
+    (from_aside.expect("the scope waits for its job"), from_main)
+}
+
 /// Runs `work` on the calling thread and, if `parallel`, on up to `most - 1` others at once.
-pub fn on_each_thread(parallel: bool, most: usize, work: impl Fn() + Sync) {
-    // A pool thread that waited for others could pick up an outer job that waits for it in turn.
-    let pool =
-        (parallel && most > 1).then(pool).flatten().filter(|pool| pool.current_thread_index().is_none());
-    let Some(pool) = pool else { return work() };
-    thread_local!(static IS_SHARING: Cell<bool> = const { Cell::new(false) });
-    if IS_SHARING.replace(true) {
-        return work();
-    }
+fn on_each_thread(parallel: bool, most: usize, work: impl Fn() + Sync) {
+    let Some(pool) = (parallel && most > 1).then(free_pool).flatten() else { return work() };
+    IS_SHARING.set(true);
     struct StopSharing;
     impl Drop for StopSharing {
         fn drop(&mut self) {

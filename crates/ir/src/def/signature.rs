@@ -153,6 +153,8 @@ pub struct Signature {
 
 /// How a flat list of values divides into groups.
 pub(crate) struct Layout {
+    /// How many groups come before the first that is not [`Arity::Single`].
+    leading_singles: usize,
     /// How many groups are not [`Arity::Single`].
     pub variable_groups: usize,
     /// The attribute that gives each group's length.
@@ -265,7 +267,7 @@ impl Signature {
     }
 
     /// Where a group lies among `total` operands or results. `attribute` reads the op's attributes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn range_of(
         &self,
         field: Field,
@@ -275,32 +277,42 @@ impl Signature {
         let (groups, layout) = match field {
             Field::Operands(_) => (self.operands, &self.operand_layout),
             Field::Results(_) => (self.results, &self.result_layout),
-            _ => panic!("'{}' is not a group of operands or results", self.name_of(field)),
+            _ => panic!("the field is not a group of operands or results"),
         };
-        let index = field.index();
-        if layout.variable_groups == 0 {
-            return index..index + 1;
+        match field.index() {
+            index if index < layout.leading_singles => index..index + 1,
+            index if index == layout.leading_singles && index + 1 == groups.len() => index..total,
+            index => layout.range_among(groups, index, total, layout.sizes.and_then(attribute)),
         }
-        if let Some(sizes) = layout.sizes {
-            let sizes =
-                attribute(sizes).and_then(Attr::as_dense_array).expect("the op lacks its group sizes");
-            let start = sizes[..index].iter().sum::<i64>() as usize;
-            return start..start + sizes[index] as usize;
-        }
-        let spare = total + layout.variable_groups - groups.len();
-        let each = if layout.variable_groups == 1 { spare } else { spare / layout.variable_groups };
-        let length = |group: &ValueDef| if group.arity == Arity::Single { 1 } else { each };
-        let start = groups[..index].iter().map(length).sum();
-        start..start + length(&groups[index])
     }
 }
 
 impl Layout {
+    fn range_among(
+        &self,
+        groups: &[ValueDef],
+        index: usize,
+        total: usize,
+        sizes: Option<Attr>,
+    ) -> Range<usize> {
+        if self.sizes.is_some() {
+            let sizes = sizes.and_then(Attr::as_dense_array).expect("the op lacks its group sizes");
+            let start = sizes[..index].iter().sum::<i64>() as usize;
+            return start..start + sizes[index] as usize;
+        }
+        let spare = total + self.variable_groups - groups.len();
+        let each = if self.variable_groups == 1 { spare } else { spare / self.variable_groups };
+        let length = |group: &ValueDef| if group.arity == Arity::Single { 1 } else { each };
+        let start = groups[..index].iter().map(length).sum();
+        start..start + length(&groups[index])
+    }
+
     const fn new(groups: &[ValueDef], attributes: &[AttrDef], sizes_name: &str) -> Self {
-        let mut layout = Self { variable_groups: 0, sizes: None };
+        let mut layout = Self { leading_singles: 0, variable_groups: 0, sizes: None };
         let mut index = 0;
         while index < groups.len() {
             layout.variable_groups += !matches!(groups[index].arity, Arity::Single) as usize;
+            layout.leading_singles += (layout.variable_groups == 0) as usize;
             index += 1;
         }
         index = 0;

@@ -127,7 +127,7 @@ impl OpData {
 }
 
 impl Body {
-    #[inline]
+    #[inline(always)]
     pub fn nested(&self, op: &OpData) -> Nested<'_> {
         if op.slots & HAS_NESTED == 0 {
             return Nested::default();

@@ -6,7 +6,7 @@ use crate::{Field, Ir, Op, Traits};
 /// Attributes. Inherent ones are declared by the op and sit in fixed slots; the rest are discardable.
 impl Op {
     /// An inherent attribute, as stored.
-    #[inline]
+    #[inline(always)]
     pub fn attr_of(self, ir: &Ir, field: Field) -> Option<Attr> {
         debug_assert!(matches!(field, Field::Attribute(_)), "the field is not an attribute");
         Attr::from_bits(ir.attributes(self).0[field.index()])
@@ -26,13 +26,13 @@ impl Op {
     }
 
     /// The slot of each inherent attribute, in declaration order.
-    #[inline]
+    #[inline(always)]
     pub fn inherent_slots(self, ir: &Ir) -> impl ExactSizeIterator<Item = Option<Attr>> + Clone {
         ir.attributes(self).0.iter().map(|&bits| Attr::from_bits(bits))
     }
 
     /// The dictionary of discardable attributes.
-    #[inline]
+    #[inline(always)]
     pub fn discardable_dictionary(self, ir: &Ir) -> Attr {
         ir.attributes(self).1
     }

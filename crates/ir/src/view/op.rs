@@ -12,7 +12,7 @@ use crate::{
 /// What kind of op this is.
 impl Op {
     /// The definition.
-    #[inline]
+    #[inline(always)]
     pub fn def(self, ir: &Ir) -> &'static OpDef {
         ir.op(self).1.def
     }
@@ -28,7 +28,7 @@ impl Op {
     }
 
     /// Whether the op has all of `traits`.
-    #[inline]
+    #[inline(always)]
     pub fn has(self, ir: &Ir, traits: Traits) -> bool {
         self.def(ir).has(traits)
     }
@@ -79,7 +79,7 @@ impl Op {
 /// Operands and results.
 impl Op {
     /// How many operands there are.
-    #[inline]
+    #[inline(always)]
     pub fn operand_count(self, ir: &Ir) -> usize {
         ir.op(self).1.operand_count as usize
     }
@@ -93,7 +93,7 @@ impl Op {
     }
 
     /// The operands, without collecting them.
-    #[inline]
+    #[inline(always)]
     pub fn iter_operands(
         self,
         ir: &Ir,
@@ -102,7 +102,7 @@ impl Op {
     }
 
     /// The operands at these positions.
-    #[inline]
+    #[inline(always)]
     pub fn operands_in(
         self,
         ir: &Ir,
@@ -126,7 +126,7 @@ impl Op {
     }
 
     /// How many results there are.
-    #[inline]
+    #[inline(always)]
     pub fn result_count(self, ir: &Ir) -> usize {
         ir.op(self).1.result_count as usize
     }
@@ -140,7 +140,7 @@ impl Op {
     }
 
     /// The results, without collecting them.
-    #[inline]
+    #[inline(always)]
     pub fn iter_results(
         self,
         ir: &Ir,
@@ -172,7 +172,7 @@ impl Op {
     }
 
     /// Where a group lies among the operands or among the results.
-    #[inline]
+    #[inline(always)]
     pub fn range_of(self, ir: &Ir, field: Field) -> Range<usize> {
         let data = ir.op(self).1;
         let total = if matches!(field, Field::Results(_)) { data.result_count } else { data.operand_count };
@@ -180,7 +180,7 @@ impl Op {
     }
 
     /// The values of a group of operands or results, without collecting them.
-    #[inline]
+    #[inline(always)]
     pub fn iter_values_of(self, ir: &Ir, field: Field) -> impl ExactSizeIterator<Item = Value> + Clone {
         let (body, data) = ir.op(self);
         let is_result = matches!(field, Field::Results(_));
@@ -238,13 +238,13 @@ impl Op {
 /// Regions and successors.
 impl Op {
     /// How many regions there are.
-    #[inline]
+    #[inline(always)]
     pub fn region_count(self, ir: &Ir) -> usize {
         self.regions(ir).len()
     }
 
     /// The regions.
-    #[inline]
+    #[inline(always)]
     pub fn regions(self, ir: &Ir) -> impl ExactSizeIterator<Item = Region> + DoubleEndedIterator + Clone {
         let (body, data) = ir.op(self);
         let nested = body.nested(data);
@@ -270,7 +270,7 @@ impl Op {
     }
 
     /// The body that an isolated op owns.
-    #[inline]
+    #[inline(always)]
     pub fn inner_arena(self, ir: &Ir) -> Option<BodyId> {
         let (body, data) = ir.op(self);
         NonZeroU32::new(body.nested(data).body).map(BodyId)
@@ -288,13 +288,13 @@ impl Op {
     }
 
     /// How many successors there are.
-    #[inline]
+    #[inline(always)]
     pub fn successor_count(self, ir: &Ir) -> usize {
         self.successors(ir).len()
     }
 
     /// The blocks that this terminator may branch to.
-    #[inline]
+    #[inline(always)]
     pub fn successors(self, ir: &Ir) -> impl ExactSizeIterator<Item = Block> + DoubleEndedIterator + Clone {
         let (body, data) = ir.op(self);
         body.nested(data)
@@ -313,7 +313,7 @@ impl Op {
 /// Where the op stands.
 impl Op {
     /// The block that holds the op.
-    #[inline]
+    #[inline(always)]
     pub fn parent_block(self, ir: &Ir) -> Block {
         Block { body: self.body, index: ir.op(self).1.block }
     }

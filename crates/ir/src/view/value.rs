@@ -19,7 +19,7 @@ pub fn types_of(ir: &Ir, values: &[Value]) -> Types {
 
 impl Value {
     /// The type.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self, ir: &Ir) -> Type {
         ir.value(self).1.ty
     }

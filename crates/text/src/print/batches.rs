@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use terrace_ir::{AttrKind, AttrPrinter, Block, Ir, Mentions, Op};
+use terrace_ir::{AttrKind, AttrPrinter, Block, Ir, Mentions, Op, Run};
 use terrace_support::threads;
 
 use super::OpPrinter;
@@ -40,39 +40,27 @@ fn weight(ir: &Ir, op: Op) -> usize {
     }
 }
 
-/// The first op of each batch, unless the block is light or one op makes up most of it.
-fn plan(ir: &Ir, block: Block, end: Option<Op>) -> Option<Vec<Op>> {
-    let (mut starts, mut total, mut heaviest, mut room) = (Vec::new(), 0, 0, 0usize);
-    for op in block.ops(ir).take_while(|&op| Some(op) != end) {
-        if room == 0 {
-            starts.push(op);
-            room = (total / 8).clamp(*BATCH_WEIGHTS.start(), *BATCH_WEIGHTS.end());
-        }
-        let weight = weight(ir, op);
-        (total, heaviest, room) = (total + weight, heaviest.max(weight), room.saturating_sub(weight));
-    }
-    (total >= LEAST_WEIGHT_TO_SHARE && heaviest <= total / 2).then_some(starts)
-}
-
 impl<'a> OpPrinter<'a> {
     /// Writes the ops of `block` that come before `end`.
     pub(super) fn lines(&mut self, block: Block, end: Option<Op>) {
         let ir = self.ir();
-        match (self.sink.is_some() && ir.context().uses_threads()).then(|| plan(ir, block, end)).flatten() {
-            Some(starts) => self.lines_in_parallel(&starts, end),
-            None => self.lines_between(block.first_op(ir), end),
+        let run = block.run_until(ir, end);
+        let room = |before: usize| (before / 8).clamp(*BATCH_WEIGHTS.start(), *BATCH_WEIGHTS.end());
+        let split = || run.split(ir, LEAST_WEIGHT_TO_SHARE, |op| weight(ir, op), room);
+        match (self.sink.is_some() && ir.context().uses_threads()).then(split).flatten() {
+            Some(batches) => self.lines_in_parallel(&batches),
+            None => self.lines_of(run),
         }
     }
 
-    fn lines_between(&mut self, mut next: Option<Op>, end: Option<Op>) {
-        while let Some(op) = next.filter(|_| next != end) {
+    fn lines_of(&mut self, run: Run) {
+        for op in run.ops(self.ir()) {
             self.line(op);
             self.flush_if_full();
-            next = op.next(self.ir());
         }
     }
 
-    fn lines_in_parallel(&mut self, starts: &[Op], end: Option<Op>) {
+    fn lines_in_parallel(&mut self, batches: &[Run]) {
         self.flush();
         let (job, is_collecting) = (self.job, self.is_collecting());
         let (indentation, default_dialect) = (self.indentation, self.default_dialect);
@@ -89,11 +77,11 @@ impl<'a> OpPrinter<'a> {
         };
         let produce = |printer: &mut OpPrinter<'_>, batch: usize| {
             printer.out.reserve(2 * FLUSH_BYTES);
-            printer.lines_between(Some(starts[batch]), starts.get(batch + 1).copied().or(end));
+            printer.lines_of(batches[batch]);
             (std::mem::take(&mut printer.out), printer.take_mentions())
         };
         let sink = self.sink.as_mut().expect("only the outermost printer shares its work");
-        threads::stream(starts.len(), worker, produce, |(text, mentions)| sink.accept(&text, mentions));
+        threads::stream(batches.len(), worker, produce, |(text, mentions)| sink.accept(&text, mentions));
     }
 
     #[inline]
@@ -111,6 +99,12 @@ impl<'a> OpPrinter<'a> {
         if self.sink.is_some() || self.is_collecting() {
             self.out.clear();
         }
+    }
+
+    /// Sends out the text so far and then `text`, without copying it.
+    pub(super) fn flush_with(&mut self, text: &[u8]) {
+        self.flush();
+        self.sink.iter_mut().for_each(|sink| sink.accept(text, Mentions::default()));
     }
 
     pub(super) fn into_sink(mut self) -> Sink<'a> {

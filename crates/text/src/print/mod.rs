@@ -12,9 +12,10 @@ mod regions;
 mod users;
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use terrace_ir::{AliasTable, AttrPrintOptions, AttrPrinter, Ir, Mentions, Op, Traits};
-use terrace_support::threads::with_deep_stack;
+use terrace_support::threads::{join, with_deep_stack};
 
 use self::batches::Sink;
 pub use self::names::Namer;
@@ -22,6 +23,9 @@ use self::names::Names;
 use self::printer::Job;
 pub use self::printer::OpPrinter;
 pub use self::regions::RegionStyle;
+
+/// Below this, naming values takes less time than handing the job to another thread.
+const OPS_WORTH_A_THREAD: usize = 2000;
 
 /// Choices about writing. Each matches one of the `--mlir-print-*` or `--mlir-elide-*` flags.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,27 +57,36 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions, out: &mut (dyn Write + Sen
     with_deep_stack(|| {
         let is_whole_file = op.parent_op(ir).is_none() && !options.local_scope;
         let scope = op.ancestors(ir).find(|op| op.has(ir, Traits::IsolatedFromAbove));
-        let names = Names::new(ir, scope.or_else(|| op.ancestors(ir).last()).unwrap_or(op), options);
+        let named = scope.or_else(|| op.ancestors(ir).last()).unwrap_or(op);
+        let is_large = ir.context().uses_threads()
+            && op.children(ir).map(|op| op.size_estimate(ir)).sum::<usize>() > OPS_WORTH_A_THREAD;
+        let (no_names, missed_mention) = (Names::default(), AtomicBool::new(false));
         let job = Job {
             ir,
             options,
-            names: &names,
+            names: &no_names,
             aliases: None,
             follows_text: false,
-            missed_mention: &Default::default(),
+            missed_mention: &missed_mention,
         };
+        let (names, aliases) =
+            join(is_large, || Names::new(ir, named, options), || aliases(job, op, is_whole_file));
 
-        let mut aliases = AliasTable::new(options.attributes, mentions(job, op), is_whole_file);
-        if aliases.needs_numbering() || job.missed_mention.load(std::sync::atomic::Ordering::Relaxed) {
-            aliases.renumber(mentions(Job { follows_text: true, ..job }, op));
-        }
-
-        let job = Job { aliases: Some(&aliases), follows_text: true, ..job };
-        let mut printer = OpPrinter::new(job, AttrPrinter::new(options.attributes, Some(&aliases)));
+        let attr_printer = || AttrPrinter::new(options.attributes, Some(&aliases));
+        let mut printer = OpPrinter::new(
+            Job { names: &names, aliases: Some(&aliases), follows_text: true, ..job },
+            attr_printer(),
+        );
         printer.sink = Some(Sink::Text(out, Ok(())));
         aliases.write_definitions(&mut printer, false);
-        printer.line(op);
-        aliases.write_definitions(&mut printer, true);
+        let trailing_aliases = || {
+            let mut printer = attr_printer();
+            aliases.write_definitions(&mut printer, true);
+            printer.out
+        };
+        let (trailing_aliases, ()) =
+            join(is_large && options.debug_info, trailing_aliases, || printer.line(op));
+        printer.flush_with(&trailing_aliases);
         if is_whole_file {
             printer.metadata(aliases.resources());
         }
@@ -89,6 +102,14 @@ pub fn to_string(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     let mut text = Vec::new();
     print(ir, op, options, &mut text).expect("writing to memory cannot fail");
     String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+fn aliases(job: Job<'_>, op: Op, use_aliases: bool) -> AliasTable {
+    let mut aliases = AliasTable::new(job.options.attributes, mentions(job, op), use_aliases);
+    if aliases.needs_numbering() || job.missed_mention.load(Ordering::Relaxed) {
+        aliases.renumber(mentions(Job { follows_text: true, ..job }, op));
+    }
+    aliases
 }
 
 fn mentions(job: Job<'_>, op: Op) -> Vec<Mentions> {
