@@ -47,49 +47,42 @@ impl OpInterface for dyn MemoryEffects {}
 
 /// The effects of `op` without those of the ops in its regions, or `None` if they are unknown.
 pub fn own_effects(ir: &Ir, op: impl Into<Op>) -> Option<Effects> {
-    let op = op.into();
-    let def = op.def(ir);
     let mut effects = Effects::new();
-    if def.has(Traits::NoMemoryEffect) {
-        return Some(effects);
-    }
-    for declared in def.effects {
-        match declared.on {
-            Some(field) => {
-                effects.extend(op.iter_values_of(ir, field).map(|value| Effect::on(declared.kind, value)));
-            }
-            None => effects.push(Effect::anywhere(declared.kind)),
-        }
-    }
-    match op.interface::<dyn MemoryEffects>(ir) {
-        Some(dynamic) => dynamic.add_effects(ir, &mut effects),
-        None if def.effects.is_empty() && !def.has(Traits::RecursiveMemoryEffects) => return None,
-        None => {}
-    }
-    Some(effects)
+    let is_known = all_own_effects(ir, op.into(), |effect| {
+        effects.push(effect);
+        true
+    });
+    is_known.then_some(effects)
 }
 
-/// `op` and the nested ops whose effects count as its own.
-fn contributors(ir: &Ir, op: Op) -> impl Iterator<Item = Op> {
-    op.pre_order_where(ir, |op| op.has(ir, Traits::RecursiveMemoryEffects))
+/// Whether the effects of `op` itself are known, and `accept` takes each.
+#[inline]
+fn all_own_effects(ir: &Ir, op: Op, mut accept: impl FnMut(Effect) -> bool) -> bool {
+    let def = op.def(ir);
+    if def.has(Traits::NoMemoryEffect) {
+        return true;
+    }
+    let accepts_declared = def.effects.iter().all(|declared| match declared.on {
+        Some(field) => op.iter_values_of(ir, field).all(|value| accept(Effect::on(declared.kind, value))),
+        None => accept(Effect::anywhere(declared.kind)),
+    });
+    if !accepts_declared {
+        return false;
+    }
+    let Some(dynamic) = op.interface::<dyn MemoryEffects>(ir) else {
+        return !def.effects.is_empty() || def.has(Traits::RecursiveMemoryEffects);
+    };
+    let mut effects = Effects::new();
+    dynamic.add_effects(ir, &mut effects);
+    effects.into_iter().all(accept)
 }
 
 /// Whether the effects of `op` and of the ops in it are known, and `accept` takes each with its op.
 #[inline]
 fn all_effects(ir: &Ir, op: Op, mut accept: impl FnMut(Op, Effect) -> bool) -> bool {
-    let traits = op.def(ir).traits;
-    if traits.has(Traits::NoMemoryEffect) && !traits.has(Traits::RecursiveMemoryEffects) {
-        return true;
-    }
-    let mut is_accepted = |op: Op| {
-        op.has(ir, Traits::NoMemoryEffect)
-            || own_effects(ir, op).is_some_and(|effects| effects.iter().all(|&effect| accept(op, effect)))
-    };
-    if traits.has(Traits::RecursiveMemoryEffects) {
-        contributors(ir, op).all(is_accepted)
-    } else {
-        is_accepted(op)
-    }
+    let is_recursive = |op: Op| op.has(ir, Traits::RecursiveMemoryEffects);
+    let mut accepts_all = |op: Op| all_own_effects(ir, op, |effect| accept(op, effect));
+    if is_recursive(op) { op.pre_order_where(ir, is_recursive).all(accepts_all) } else { accepts_all(op) }
 }
 
 /// The effects of `op` with those of the ops in its regions, or `None` if any are unknown.

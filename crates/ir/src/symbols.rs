@@ -163,19 +163,14 @@ impl Op {
     }
 
     /// Calls `visit` with each symbol reference among this op's own attributes.
+    #[inline]
     pub fn for_each_symbol_reference(self, ir: &Ir, mut visit: impl FnMut(Attr)) {
-        let attributes = self.inherent_slots(ir).flatten();
-        let mut pending: SmallVec<[Attr; 8]> = attributes.chain([self.discardable_dictionary(ir)]).collect();
-        pending.reverse();
-        while let Some(attr) = pending.pop() {
-            match *attr.kind() {
-                AttrKind::SymbolRef { .. } => visit(attr),
-                AttrKind::Array(items) => pending.extend(items.iter().rev().copied()),
-                AttrKind::Dictionary(entries) => pending.extend(entries.iter().rev().map(|entry| entry.1)),
-                AttrKind::Dialect { params, .. } => pending.extend(params.iter().rev().flatten().copied()),
-                AttrKind::Distinct { referent, .. } => pending.push(referent),
-                _ => {}
-            }
+        let (slots, discardable) = ir.attributes(self);
+        for attr in slots.iter().filter_map(|&bits| Attr::from_bits(bits)) {
+            visit_references(attr, &mut visit);
+        }
+        if discardable != Attr::EMPTY_DICTIONARY {
+            visit_references(discardable, &mut visit);
         }
     }
 
@@ -203,6 +198,19 @@ impl Op {
             user.for_each_symbol_reference(ir, |reference| uses.push(SymbolUse { user, reference }));
         }
         Some(uses)
+    }
+}
+
+fn visit_references(attr: Attr, visit: &mut dyn FnMut(Attr)) {
+    match *attr.kind() {
+        AttrKind::SymbolRef { .. } => visit(attr),
+        AttrKind::Array(items) => items.iter().for_each(|&item| visit_references(item, visit)),
+        AttrKind::Dictionary(entries) => entries.iter().for_each(|entry| visit_references(entry.1, visit)),
+        AttrKind::Dialect { params, .. } => {
+            params.iter().flatten().for_each(|&param| visit_references(param, visit));
+        }
+        AttrKind::Distinct { referent, .. } => visit_references(referent, visit),
+        _ => {}
     }
 }
 
