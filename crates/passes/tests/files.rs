@@ -20,6 +20,7 @@ fn main() -> std::process::ExitCode {
         call_graphs::a_long_block_is_split_at_each_call,
         call_graphs::a_constant_travels_down_a_long_chain,
         call_graphs::threads_do_not_change_the_result,
+        call_graphs::calls_that_double_are_inlined_only_so_far,
     ];
     terrace_testing::run_with(opt(), generated)
 }

@@ -15,7 +15,7 @@ use super::legality::{Summary, fits_at};
 use super::splice::Splice;
 
 /// Copies of functions that stay may add this many ops, and [`GROWTH_FACTOR`] times those of the input.
-const GROWTH_ALLOWANCE: usize = 1 << 20;
+const GROWTH_ALLOWANCE: usize = 1 << 18;
 const GROWTH_FACTOR: usize = 32;
 
 /// A body that has moved up through this many callers waits for the end of the chain, or else a long chain

@@ -98,3 +98,10 @@ pub fn threads_do_not_change_the_result() {
         assert_eq!(run(&passes, &input), run(&[passes[0], passes[1], "--mlir-disable-threading"], &input));
     }
 }
+
+pub fn calls_that_double_are_inlined_only_so_far() {
+    let body = "%y = call @next(%c, %x) : (i1, i32) -> i32\n%r = call @next(%c, %y) : (i1, i32) -> i32";
+    let input = chain(60, body).replace("{ return %x : i32 }", "attributes {no_inline} { return %x : i32 }");
+    let output = run(&["--inline=default-pipeline="], &(input + &root("main", "")));
+    assert!((100_000..1_000_000).contains(&output.lines().count()));
+}
