@@ -33,4 +33,5 @@ dialects! {
     "llvm" => llvm,
     "math" => math,
     "ub" => ub,
+    "vector" => vector,
 }

@@ -53,7 +53,8 @@ impl ContractionOp {
         let mut extents: SmallVec<[_; 6]> = smallvec![None; self.iterator_types(ir).len()];
         for (map, operand) in self.indexing_maps(ir).zip([self.lhs(ir), self.rhs(ir)]) {
             for (result, dim) in map.results().iter().zip(dims_of(operand.ty(ir))) {
-                if let Some(extent) = result.as_dim().and_then(|iterator| extents.get_mut(iterator as usize)) {
+                if let Some(extent) = result.as_dim().and_then(|iterator| extents.get_mut(iterator as usize))
+                {
                     *extent = Some(dim);
                 }
             }

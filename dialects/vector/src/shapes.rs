@@ -31,7 +31,8 @@ pub type Dims = SmallVec<[Dim; 6]>;
 #[inline]
 pub fn dims_of(ty: Type) -> Dims {
     let scalable = ty.scalable_dims();
-    let dim = |(position, &size): (usize, &i64)| Dim { size, is_scalable: scalable.get(position) == Some(&true) };
+    let dim =
+        |(position, &size): (usize, &i64)| Dim { size, is_scalable: scalable.get(position) == Some(&true) };
     sizes_of(ty).iter().enumerate().map(dim).collect()
 }
 
@@ -61,14 +62,20 @@ pub fn vector_or_scalar(dims: &[Dim], element: Type) -> Type {
 
 /// What is at a position of `depth` indices in `vector`.
 pub fn part_type(vector: Type, depth: usize) -> Type {
-    if depth >= sizes_of(vector).len() { lane_of(vector) } else { vector_of(&dims_of(vector)[depth..], lane_of(vector)) }
+    if depth >= sizes_of(vector).len() {
+        lane_of(vector)
+    } else {
+        vector_of(&dims_of(vector)[depth..], lane_of(vector))
+    }
 }
 
 /// `vector` with dimension `permutation[i]` at position `i`, if that is a permutation of its dimensions.
 pub fn transposed_type(vector: Type, permutation: &[i64]) -> Option<Type> {
     let mut unused: SmallVec<[Option<Dim>; 6]> = dims_of(vector).into_iter().map(Some).collect();
-    let dims: Dims =
-        permutation.iter().map(|&from| unused.get_mut(usize::try_from(from).ok()?)?.take()).collect::<Option<_>>()?;
+    let dims: Dims = permutation
+        .iter()
+        .map(|&from| unused.get_mut(usize::try_from(from).ok()?)?.take())
+        .collect::<Option<_>>()?;
     (dims.len() == unused.len()).then(|| vector_of(&dims, lane_of(vector)))
 }
 

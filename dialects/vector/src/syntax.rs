@@ -70,7 +70,9 @@ pub fn parse_contract(p: &mut OpParser<'_>) -> Result {
 }
 
 pub fn print_contract(op: ContractionOp, ir: &Ir, p: &mut OpPrinter<'_>) {
-    let spell = |iterator| Name::new(if iterator == IteratorType::Parallel { "parallel" } else { "reduction" }).attr();
+    let spell = |iterator| {
+        Name::new(if iterator == IteratorType::Parallel { "parallel" } else { "reduction" }).attr()
+    };
     let mut leading: SmallVec<[_; 3]> = op.inherent_attrs(ir).collect();
     for (_, iterators) in leading.iter_mut().filter(|(name, _)| name.bytes() == b"iterator_types") {
         *iterators = Attr::array_of(op.iterator_types(ir).map(spell));
@@ -105,7 +107,10 @@ fn parse_slice<T: Transfer>(p: &mut OpParser<'_>) -> Result {
 
 /// Fills in what the text of a transfer may leave out.
 fn complete_transfer<T: Transfer>(p: &mut OpParser<'_>, base: Type, vector: Type, has_mask: bool) -> Result {
-    ensure!(base.is_ranked_memref() || base.is_ranked_tensor(), "needs a ranked memref or tensor, not {base}");
+    ensure!(
+        base.is_ranked_memref() || base.is_ranked_tensor(),
+        "needs a ranked memref or tensor, not {base}"
+    );
     ensure!(vector.is_vector(), "needs a vector, not {vector}");
     let given = p.attr_so_far(T::MAP_FIELD).and_then(Attr::as_affine_map);
     let Some(map) = given.or_else(|| default_transfer_map(base, vector)) else {

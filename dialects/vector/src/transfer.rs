@@ -92,8 +92,12 @@ pub fn default_transfer_map(base: Type, vector: Type) -> Option<AffineMap> {
 
 /// The type of the mask of a transfer. It follows the dimensions of the base, and leaves out broadcasts.
 pub fn transfer_mask_type(vector: Type, map: AffineMap) -> Type {
-    let mut along: SmallVec<[(u32, Dim); 6]> =
-        map.results().iter().zip(dims_of(vector)).filter_map(|(result, dim)| Some((result.as_dim()?, dim))).collect();
+    let mut along: SmallVec<[(u32, Dim); 6]> = map
+        .results()
+        .iter()
+        .zip(dims_of(vector))
+        .filter_map(|(result, dim)| Some((result.as_dim()?, dim)))
+        .collect();
     along.sort_by_key(|&(position, _)| position);
     let dims: Dims = along.into_iter().map(|(_, dim)| dim).collect();
     vector_of(if dims.is_empty() { &[Dim::UNIT] } else { &dims }, Type::I1)

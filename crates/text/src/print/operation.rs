@@ -28,6 +28,16 @@ impl OpPrinter<'_> {
         self.text("\n");
     }
 
+    /// Writes an op within the line of another, without the names of its results or its location.
+    pub fn op_without_results(&mut self, op: Op) -> &mut Self {
+        if self.is_collecting() {
+            self.line(op)
+        } else {
+            self.operation(op)
+        }
+        self
+    }
+
     /// A quick test that spares most ops the search for aliases.
     #[inline]
     fn may_mention_aliases(&self, op: Op) -> bool {

@@ -23,10 +23,16 @@ pub fn contract(op: ContractionOp, ir: &Ir) -> Result {
             "indexing map {index} must go from {iterators} iterators to {} dimensions, but is {map}",
             sizes.len()
         );
-        ensure!(map.is_projected_permutation(), "indexing map {index} must pick distinct iterators, but is {map}");
+        ensure!(
+            map.is_projected_permutation(),
+            "indexing map {index} must pick distinct iterators, but is {map}"
+        );
         for (iterator, &size) in map.results().iter().filter_map(|result| result.as_dim()).zip(sizes) {
             let extent = extents[iterator as usize].map_or(size, |extent| extent.size);
-            ensure!(size == extent, "iterator {iterator} has size {size} in operand {index}, but {extent} in another");
+            ensure!(
+                size == extent,
+                "iterator {iterator} has size {size} in operand {index}, but {extent} in another"
+            );
         }
     }
     let mut is_contracted = false;
@@ -34,7 +40,10 @@ pub fn contract(op: ContractionOp, ir: &Ir) -> Result {
         let [in_lhs, in_rhs, in_acc] = [0, 1, 2].map(|operand| maps[operand].uses_dim(iterator));
         ensure!(in_lhs || in_rhs, "iterator {iterator} indexes neither 'lhs' nor 'rhs'");
         let contracts = in_lhs && in_rhs && kind == IteratorType::Reduction;
-        ensure!(contracts || acc.is_vector(), "iterator {iterator} is not contracted, so 'acc' must be a vector");
+        ensure!(
+            contracts || acc.is_vector(),
+            "iterator {iterator} is not contracted, so 'acc' must be a vector"
+        );
         ensure!(!(contracts && in_acc), "iterator {iterator} is contracted, so it cannot index 'acc'");
         is_contracted |= contracts;
     }
@@ -55,7 +64,10 @@ pub fn outer_product(op: OuterProductOp, ir: &Ir) -> Result {
     let (lhs, rhs) = (op.lhs(ir).ty(ir), op.rhs(ir).ty(ir));
     let result = outer_product_type(lhs, rhs)?;
     same_element(lhs, rhs)?;
-    ensure!(!lhs.is_scalable() || !rhs.is_vector() || rhs.is_scalable(), "'lhs' is scalable, so 'rhs' must be too");
+    ensure!(
+        !lhs.is_scalable() || !rhs.is_vector() || rhs.is_scalable(),
+        "'lhs' is scalable, so 'rhs' must be too"
+    );
     expect_type(ir, "the result", op.result(ir), result)?;
     op.acc(ir).map_or(Ok(()), |acc| expect_type(ir, "'acc'", acc, result))?;
     combines(op.kind(ir), result)
@@ -91,6 +103,9 @@ pub fn scan(op: ScanOp, ir: &Ir) -> Result {
 
 pub fn print(op: PrintOp, ir: &Ir) -> Result {
     let has_more = op.source(ir).is_some() || op.punctuation(ir) != PrintPunctuation::Newline;
-    ensure!(op.string_literal(ir).is_none() || !has_more, "prints a string, so it takes no value or punctuation");
+    ensure!(
+        op.string_literal(ir).is_none() || !has_more,
+        "prints a string, so it takes no value or punctuation"
+    );
     Ok(())
 }

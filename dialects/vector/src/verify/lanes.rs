@@ -72,9 +72,13 @@ fn position(ir: &Ir, op: Op, list: MixedList, vector: Type) -> Result<Type> {
 }
 
 pub fn extract(op: ExtractOp, ir: &Ir) -> Result {
-    let (part, result) = (position(ir, *op, ExtractOp::POSITION, op.source(ir).ty(ir))?, op.result(ir).ty(ir));
+    let (part, result) =
+        (position(ir, *op, ExtractOp::POSITION, op.source(ir).ty(ir))?, op.result(ir).ty(ir));
     let wraps = |vector, scalar| sizes_of(vector) == [1] && lane_of(vector) == scalar;
-    ensure!(result == part || wraps(result, part) || wraps(part, result), "the result must be {part}, but is {result}");
+    ensure!(
+        result == part || wraps(result, part) || wraps(part, result),
+        "the result must be {part}, but is {result}"
+    );
     Ok(())
 }
 
@@ -122,7 +126,9 @@ pub fn insert_strided_slice(op: InsertStridedSliceOp, ir: &Ir) -> Result {
     let (parts, wholes) = (dims_of(value), dims_of(dest));
     ensure!(offsets.len() == wholes.len(), "needs {} offsets, but has {}", wholes.len(), offsets.len());
     unit_strides(op.strides(ir), parts.len())?;
-    let Some(leading) = wholes.len().checked_sub(parts.len()) else { bail!("{value} has more dimensions than {dest}") };
+    let Some(leading) = wholes.len().checked_sub(parts.len()) else {
+        bail!("{value} has more dimensions than {dest}")
+    };
     for (position, (whole, offset)) in wholes.into_iter().zip(offsets).enumerate() {
         match position.checked_sub(leading) {
             Some(own) => slice_dim(position, whole, offset, parts[own])?,
@@ -157,6 +163,9 @@ pub fn element_types(spec: &OpSpec, ir: &Ir) -> Result<Types> {
 
 pub fn from_elements(op: FromElementsOp, ir: &Ir) -> Result {
     let (result, count) = (op.dest(ir).ty(ir), op.operand_count(ir));
-    ensure!(result.element_count() == Some(count as i64), "needs an operand for each element of {result}, but has {count}");
+    ensure!(
+        result.element_count() == Some(count as i64),
+        "needs an operand for each element of {result}, but has {count}"
+    );
     Ok(())
 }

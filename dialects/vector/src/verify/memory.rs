@@ -17,7 +17,10 @@ pub fn transfer_map(base: Type, vector: Type, map: AffineMap) -> Result {
     let mut is_used: SmallVec<[bool; 8]> = smallvec![false; rank];
     for &result in map.results().iter().filter(|&&result| result != AffineExpr::ZERO) {
         let is_new = result.as_dim().is_some_and(|dim| !std::mem::replace(&mut is_used[dim as usize], true));
-        ensure!(is_new, "each result of 'permutation_map' must be 0 or a dimension of its own, but it is {map}");
+        ensure!(
+            is_new,
+            "each result of 'permutation_map' must be 0 or a dimension of its own, but it is {map}"
+        );
     }
     Ok(())
 }
@@ -28,7 +31,10 @@ pub fn transfer<T: Transfer>(op: T, ir: &Ir) -> Result {
     transfer_map(base.ty(ir), vector, map)?;
     let element = base.ty(ir).element_or_self();
     if let Some((row, unit)) = row_bits(vector).zip(row_bits(element)) {
-        ensure!(row.checked_rem(unit).unwrap_or(row) == 0, "a row of {vector} must hold a whole number of {element}");
+        ensure!(
+            row.checked_rem(unit).unwrap_or(row) == 0,
+            "a row of {vector} must hold a whole number of {element}"
+        );
     } else {
         same_element(vector, element)?;
     }
@@ -44,7 +50,10 @@ pub fn transfer<T: Transfer>(op: T, ir: &Ir) -> Result {
 
 pub fn transfer_write(op: TransferWriteOp, ir: &Ir) -> Result {
     transfer(op, ir)?;
-    ensure!(!op.permutation_map(ir).results().contains(&AffineExpr::ZERO), "cannot write a broadcast dimension");
+    ensure!(
+        !op.permutation_map(ir).results().contains(&AffineExpr::ZERO),
+        "cannot write a broadcast dimension"
+    );
     Ok(())
 }
 
@@ -69,7 +78,11 @@ pub fn store(op: StoreOp, ir: &Ir) -> Result {
 pub fn masked_access(op: Op, ir: &Ir) -> Result {
     const SUBSCRIPTS: Field = MaskedLoadOp::INDICES;
     let (base, data) = (op.operand(ir, 0), op.operand(ir, op.operand_count(ir) - 1).ty(ir));
-    ensure!(base.ty(ir).element_or_self() == lane_of(data), "{} must hold the elements of {data}", base.ty(ir));
+    ensure!(
+        base.ty(ir).element_or_self() == lane_of(data),
+        "{} must hold the elements of {data}",
+        base.ty(ir)
+    );
     verify_subscripts(ir, op, base, SUBSCRIPTS)?;
     for vector in op.iter_operands(ir).skip(op.range_of(ir, SUBSCRIPTS).end).map(|vector| vector.ty(ir)) {
         ensure!(sizes_of(vector) == sizes_of(data), "{vector} must have the shape of {data}");
@@ -87,7 +100,10 @@ pub fn type_cast(op: TypeCastOp, ir: &Ir) -> Result {
         source.with_canonical_strided_layout().has_identity_layout() && result.has_identity_layout(),
         "{source} and {result} must both have the identity layout"
     );
-    ensure!(source.memory_space() == result.memory_space(), "{source} and {result} must be in one memory space");
+    ensure!(
+        source.memory_space() == result.memory_space(),
+        "{source} and {result} must be in one memory space"
+    );
     same_element(source.element_or_self(), result.element_or_self())?;
     let sizes = |ty: Type| ty.shape().unwrap_or_default().iter().chain(sizes_of(ty.element_or_self()));
     ensure!(sizes(source).eq(sizes(result)), "{source} and {result} must have the same dimensions in all");

@@ -14,7 +14,10 @@ fn expect_type(ir: &Ir, what: &str, value: Value, wanted: Type) -> Result {
 }
 
 fn same_element(first: Type, second: Type) -> Result {
-    ensure!(crate::lane_of(first) == crate::lane_of(second), "{first} and {second} must have one element type");
+    ensure!(
+        crate::lane_of(first) == crate::lane_of(second),
+        "{first} and {second} must have one element type"
+    );
     Ok(())
 }
 
