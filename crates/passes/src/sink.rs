@@ -38,19 +38,16 @@ fn regions_run_at_most_once(ir: &Ir, op: Op) -> Vec<Region> {
 /// Returns how many ops came into `region`.
 fn sink_into(ir: &mut Ir, region: Region) -> usize {
     let (Some(entry), Some(parent)) = (region.entry(ir), region.parent_op(ir)) else { return 0 };
-    let is_inside = |ir: &Ir, op: Op| region.ancestor_of(ir, op).is_some();
-    // Remembering one outside user of an op spares a search of its uses for each user inside.
-    let mut outside_users = FxHashMap::<Op, Op>::default();
+    let mut outside_users = FxHashMap::<Op, OutsideUsers>::default();
     let mut pending: Vec<Op> = region.ops(ir).collect();
     let mut count = 0;
     while let Some(user) = pending.pop() {
         for operand in user.operands(ir) {
-            let Some(op) = operand.defining_op(ir).filter(|&op| !is_inside(ir, op)) else { continue };
-            let known = outside_users.get(&op).copied().into_iter();
-            let outside_user = known.chain(op.users(ir)).find(|&user| !is_inside(ir, user));
-            if let Some(user) = outside_user {
-                outside_users.insert(op, user);
-            } else if is_memory_effect_free(ir, op)
+            let Some(op) = operand.defining_op(ir).filter(|&op| region.ancestor_of(ir, op).is_none()) else {
+                continue;
+            };
+            if !outside_users.entry(op).or_default().any(ir, op, region)
+                && is_memory_effect_free(ir, op)
                 && !op.has(ir, Traits::Terminator)
                 && !op.contains(ir, parent)
             {
@@ -62,4 +59,24 @@ fn sink_into(ir: &mut Ir, region: Region) -> usize {
         }
     }
     count
+}
+
+/// Some users of an op that were outside a region. They spare a search of all its uses for each one inside.
+#[derive(Default)]
+struct OutsideUsers {
+    users: Vec<Op>,
+    /// Doubles whenever all of `users` have come inside, so searches are few.
+    batch: usize,
+}
+
+impl OutsideUsers {
+    fn any(&mut self, ir: &Ir, op: Op, region: Region) -> bool {
+        let is_outside = |user: &Op| region.ancestor_of(ir, *user).is_none();
+        while self.users.pop_if(|user| !is_outside(user)).is_some() {}
+        if self.users.is_empty() {
+            self.batch = 2 * self.batch + 1;
+            self.users.extend(op.users(ir).filter(is_outside).take(self.batch));
+        }
+        !self.users.is_empty()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 use terrace_ir::{Block, Ir, Mapping, Op, Region, Traits};
 
 /// A hash that [equivalent](are_equivalent) ops share.
@@ -18,15 +18,24 @@ pub fn equivalence_hash(ir: &Ir, op: Op) -> u64 {
     } else {
         numbers.for_each(|number| hasher.write_u64(number));
     }
-    // Without their regions, all the conditionals on one value would collide.
-    for region in op.regions(ir) {
-        for inner in region.ops(ir) {
-            hash_kind(ir, inner, &mut hasher);
-            let captured = inner.iter_operands(ir).filter(|value| value.parent_region(ir) != Some(region));
-            captured.for_each(|value| hasher.write_usize(value.number()));
-        }
+    if op.region_count(ir) > 0 {
+        hash_regions(ir, op, &mut hasher);
     }
     hasher.finish()
+}
+
+/// Without this, all the conditionals on one value would collide.
+fn hash_regions(ir: &Ir, op: Op, hasher: &mut FxHasher) {
+    let mut inner_regions: FxHashSet<Region> = op.regions(ir).collect();
+    for inner in op.pre_order(ir).skip(1) {
+        hash_kind(ir, inner, hasher);
+        for value in inner.iter_operands(ir) {
+            if value.parent_region(ir).is_some_and(|region| !inner_regions.contains(&region)) {
+                hasher.write_usize(value.number());
+            }
+        }
+        inner_regions.extend(inner.regions(ir));
+    }
 }
 
 /// Hashes what [`are_same_kind`] compares.

@@ -1,6 +1,6 @@
-use terrace_interfaces::is_trivially_dead;
 use terrace_ir::{Builder, Folded, Ir, Op, Traits};
 
+use super::dead_ops::DeadOps;
 use super::worklist::Worklist;
 use crate::patterns::{Matcher, apply_first};
 use crate::regions::{self, Contents};
@@ -95,13 +95,20 @@ struct Driver<'a> {
     options: &'a Greedy,
     worklist: Worklist,
     matcher: Matcher<'a>,
+    dead_ops: DeadOps,
     /// The walk that ended the last round, if the next can start from it.
     last_walk: Option<Contents>,
 }
 
 impl<'a> Driver<'a> {
     fn new(options: &'a Greedy, worklist: Worklist, patterns: &'a PatternSet<'a>) -> Self {
-        Self { options, worklist, matcher: Matcher::new(patterns), last_walk: None }
+        Self {
+            options,
+            worklist,
+            matcher: Matcher::new(patterns),
+            dead_ops: DeadOps::default(),
+            last_walk: None,
+        }
     }
 
     /// Looks at every op at least once, and returns whether anything changed.
@@ -154,7 +161,7 @@ impl<'a> Driver<'a> {
         while rewrites < self.options.max_rewrites
             && let Some(op) = self.worklist.pop(ir)
         {
-            let (def, is_dead) = (op.def(ir), is_trivially_dead(ir, op));
+            let (def, is_dead) = (op.def(ir), self.dead_ops.contains(ir, op));
             let (may_fold, candidates) = (self.options.fold && def.may_fold(), self.matcher.candidates(def));
             if !is_dead && !may_fold && candidates.is_empty() {
                 continue;

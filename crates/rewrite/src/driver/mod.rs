@@ -1,5 +1,6 @@
 //! The drivers, which decide in what order ops are offered to a [`PatternSet`](crate::PatternSet).
 
+mod dead_ops;
 mod greedy;
 mod walk;
 mod worklist;
