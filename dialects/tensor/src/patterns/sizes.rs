@@ -1,9 +1,7 @@
 //! Measuring tensors, and making their sizes static.
 
 use terrace_api::prelude::*;
-use terrace_shaped::{
-    cast_source, dynamic_size, known_dimension, reroute, shape_of, to_index, with_constant_sizes,
-};
+use terrace_shaped::{cast_source, dynamic_size, known_dimension, shape_of, to_index, with_constant_sizes};
 
 use crate::*;
 
@@ -15,12 +13,32 @@ pub fn dim_of_cast(op: DimOp, b: &mut Builder<'_>) -> Option<()> {
     Some(())
 }
 
-/// Measures the destination that a result is tied to.
+/// The destination that `result` is tied to.
+fn destination_of(ir: &Ir, result: Value) -> Option<Value> {
+    let producer = result.defining_op(ir)?.interface::<dyn DestinationStyle>(ir)?;
+    Some(producer.tied_init(ir, result.position(ir))?.value(ir))
+}
+
+/// Measures the first destination in a chain of results that are each tied to the one before.
+///
+/// The ops that measure later results follow at once, or each would walk the whole chain again.
 pub fn dim_of_destination(op: DimOp, b: &mut Builder<'_>) -> Option<()> {
     let source = op.source(b);
-    let init =
-        source.defining_op(b)?.interface::<dyn DestinationStyle>(b)?.tied_init(b, source.position(b))?;
-    reroute(b, *op, 0, init.value(b)).map(drop)
+    let chain = std::iter::successors(destination_of(b, source), |&result| destination_of(b, result));
+    // In a graph region or in unreachable code, the chain may be a cycle.
+    let first = chain.take(b.value_capacity(source.arena())).last()?;
+    destination_of(b, first).is_none().then_some(())?;
+    let mut pending = vec![source];
+    while let Some(tensor) = pending.pop() {
+        for Use { op: user, index } in tensor.uses(b).collect::<Vec<_>>() {
+            if user.is::<DimOp>(b) {
+                b.set_operand(user, index, first);
+            } else if let Some(writer) = user.interface::<dyn DestinationStyle>(b) {
+                pending.extend(writer.tied_result(b, index));
+            }
+        }
+    }
+    Some(())
 }
 
 /// Takes a size of a reshaped tensor from the shape.

@@ -81,3 +81,12 @@ func.func @concatenations(%a: tensor<2x?xf32>, %b: tensor<3x4xf32>) -> (tensor<?
   %1 = tensor.concat dim(1) %b : (tensor<3x4xf32>) -> tensor<?x4xf32>
   return %0, %1 : tensor<?x?xf32>, tensor<?x4xf32>
 }
+
+func.func @sizes_along_a_chain(%t: tensor<?xf32>, %x: f32, %i: index) -> (index, index) {
+  %once = tensor.insert %x into %t[%i] : tensor<?xf32>
+  %twice = tensor.insert %x into %once[%i] : tensor<?xf32>
+  %0 = tensor.dim %twice, %i : tensor<?xf32>
+  %thrice = tensor.insert %x into %twice[%i] : tensor<?xf32>
+  %1 = tensor.dim %thrice, %i : tensor<?xf32>
+  return %0, %1 : index, index
+}
