@@ -41,9 +41,11 @@ impl<T> Default for AliasMap<T> {
     }
 }
 
+/// Names that differ only in their last byte, as numbered ones do, get neighbouring slots.
 fn short_hash(name: &[u8]) -> u32 {
-    let hash = hash_of(name);
-    (hash ^ hash >> 32) as u32
+    let (&last, stem) = name.split_last().unwrap_or((&0, name));
+    let hash = hash_of(stem);
+    ((hash ^ hash >> 32) as u32).wrapping_add(last.into())
 }
 
 fn probe(index: &Index, hash: u32) -> impl Iterator<Item = &AtomicU64> {

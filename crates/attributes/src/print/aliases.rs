@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::attrs::TypeSuffix;
 use super::mentions::Mention;
@@ -146,10 +146,11 @@ impl AliasTable {
         use_aliases: bool,
     ) -> Self {
         let mentions: Vec<Mentions> = mentions.into_iter().collect();
+        let expected = mentions.iter().map(|part| part.0.len()).sum();
         let mut table = Self {
             options,
-            positions: FxHashMap::default(),
-            nodes: Vec::new(),
+            positions: FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher),
+            nodes: Vec::with_capacity(expected),
             definitions: Vec::new(),
             names: Vec::new(),
             needs_numbering: false,

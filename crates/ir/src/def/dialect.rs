@@ -4,6 +4,9 @@ use terrace_support::Interfaces;
 
 use crate::{Builder, Ir, Op, OpDef, Pattern};
 
+type ConstantHook = fn(&mut Builder<'_>, Attr, Type) -> Option<Op>;
+type AttributeHook = fn(Op, &Ir, Name, Attr) -> Result;
+
 /// A namespace of ops, types and attributes.
 ///
 /// Declare one as a `static`, with `..Dialect::new(name, doc)` for what it does not need.
@@ -21,9 +24,9 @@ pub struct Dialect {
     /// The dialects whose ops its folds, patterns and syntax create.
     pub dependencies: &'static [&'static Dialect],
     /// Creates the op that yields a constant which one of its folds returned.
-    pub materialize_constant: Option<fn(&mut Builder<'_>, Attr, Type) -> Option<Op>>,
+    pub materialize_constant: Option<ConstantHook>,
     /// Checks a discardable attribute, on any op, whose name starts with this dialect's.
-    pub verify_attribute: Option<fn(Op, &Ir, Name, Attr) -> Result>,
+    pub verify_attribute: Option<AttributeHook>,
     /// Canonicalizations that are tried on ops of any dialect, before the op's own.
     pub patterns: &'static [Pattern],
     /// The kinds of op that `patterns` may apply to. By default, all.

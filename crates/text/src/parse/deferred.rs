@@ -85,6 +85,7 @@ impl<'a> OpParser<'a> {
     fn deferred_region(&mut self, source: &'a Source, job: &Deferred<'a>) -> Result {
         *self.parser = Cursor::new(source.bytes(), job.text.clone()).with_depth(job.depth);
         self.default_dialect = job.default_dialect;
+        self.values.trim();
         let names: Vec<_> =
             job.arguments.iter().map(|&(name, offset)| self.values.reference(name, 0, offset)).collect();
         self.region_contents(job.entry, &names)?;

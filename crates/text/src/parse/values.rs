@@ -95,6 +95,17 @@ impl<'a> ValueNames<'a> {
         ValueRef { name: *entry - 1, number, offset }
     }
 
+    /// Forgets the spellings, between functions, once there are too many of them to stay in the cache.
+    pub fn trim(&mut self) {
+        const MOST_KEPT: usize = 1024;
+        if self.bindings.len() > MOST_KEPT && self.is_empty() {
+            self.by_spelling.clear();
+            for number in self.bindings.drain(..).filter_map(|binding| small_number(binding.spelling)) {
+                self.by_number[number] = 0;
+            }
+        }
+    }
+
     /// Starts a scope, and returns what [`ValueNames::leave_scope`] needs to end it.
     pub fn enter_scope(&self) -> usize {
         self.defined.len()
