@@ -41,9 +41,12 @@ impl Scope {
 
 impl Ir {
     /// Whether threads are allowed, and `ops` hold enough to gain from them.
+    ///
+    /// One op that is nearly all of the work does not, and leaves the threads free to share what is inside it.
     pub fn is_worth_threads(&self, ops: impl IntoIterator<Item = Op>) -> bool {
-        let size: usize = ops.into_iter().map(|op| op.size_estimate(self)).sum();
-        size >= OPS_WORTH_THREADS && self.context().uses_threads()
+        let sizes = ops.into_iter().map(|op| op.size_estimate(self));
+        let (total, largest) = sizes.fold((0, 0), |(total, largest), size| (total + size, size.max(largest)));
+        total >= OPS_WORTH_THREADS && total - largest >= total / 8 && self.context().uses_threads()
     }
 
     /// Runs `work`, which only reads, on each of `ops`, in parallel, and returns the results in order.

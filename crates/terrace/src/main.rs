@@ -7,9 +7,6 @@ use std::process::ExitCode;
 
 use terrace_source::{Diagnostic, Renderer, did_you_mean, error};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 struct Command {
     name: &'static str,
     /// Started through a link of this name, the program is this command alone.

@@ -10,7 +10,6 @@ static READS: AtomicUsize = AtomicUsize::new(0);
 static DIALECT: Dialect =
     Dialect { ops: &[&counted::OPS], ..Dialect::new("counted", "Counts how often it is read.") };
 
-#[expect(dead_code, reason = "only the syntax is used")]
 mod counted {
     use super::*;
 

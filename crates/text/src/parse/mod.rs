@@ -8,6 +8,7 @@ mod deferred;
 mod draft;
 mod late_checks;
 mod metadata;
+mod op_names;
 mod operation;
 mod regions;
 mod values;
@@ -15,9 +16,8 @@ mod values;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use terrace_ir::{
-    Attr, Block, Builder, Context, InsertPoint, Ir, LocationKind, Name, OpDef, OpSpec, ParseEnv, Parser,
+    Attr, Block, Builder, Context, InsertPoint, Ir, LocationKind, Name, OpSpec, ParseEnv, Parser,
 };
 use terrace_source::{Cursor, Result, Source, Tokens};
 use terrace_support::threads::with_deep_stack;
@@ -26,6 +26,7 @@ use self::deferred::Deferred;
 use self::draft::Draft;
 use self::late_checks::LateCheck;
 pub use self::late_checks::OperandCheck;
+use self::op_names::OpNames;
 use self::operation::LateLocation;
 pub use self::regions::Argument;
 use self::regions::Labels;
@@ -77,8 +78,7 @@ pub struct OpParser<'a> {
     values: ValueNames<'a>,
     labels: Labels<'a>,
     default_dialect: &'static str,
-    /// Definitions by their spelling, with the default dialect that the spelling needs, if any.
-    known_ops: FxHashMap<&'a [u8], (&'static OpDef, Option<&'static str>)>,
+    op_names: OpNames,
     late_locations: Vec<LateLocation<'a>>,
     /// The offset up to which the source has been released.
     released: usize,
@@ -121,7 +121,7 @@ impl<'a> OpParser<'a> {
             values: ValueNames::default(),
             labels: Labels::default(),
             default_dialect: "builtin",
-            known_ops: FxHashMap::default(),
+            op_names: OpNames::new(),
             late_locations: Vec::new(),
             released: cursor.offset() as usize,
             late_checks: Vec::new(),

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use terrace_ir::{Attr, DialectLookup, Field, Location, Op, OpDef, Traits, Types, Value};
 use terrace_source::{Diagnostic, Place, Result, Tokens, bail, did_you_mean};
 
+use super::op_names::Spelling;
 use super::{OpParser, ValueRef};
 use crate::{CustomForm, OpSyntax};
 
@@ -88,12 +89,7 @@ impl<'a> OpParser<'a> {
 
     #[inline]
     fn custom_form(&mut self) -> Result {
-        let spelling = self.peek_keyword_bytes();
-        let def = match self.known_ops.get(spelling) {
-            Some(&(def, needed)) if needed.is_none_or(|needed| needed == self.default_dialect) => def,
-            _ => self.look_up_custom(spelling)?,
-        };
-        self.advance(spelling.len());
+        let def = self.op_name(false)?;
         self.draft.spec.reset(def);
         self.draft.start_fields();
         let syntax = OpSyntax::of(def);
@@ -107,22 +103,41 @@ impl<'a> OpParser<'a> {
         self.finish_fields()
     }
 
-    #[cold]
-    fn look_up_custom(&mut self, spelling: &'a [u8]) -> Result<&'static OpDef> {
-        if spelling.is_empty() {
-            return Err(self.expected("the name of an op"));
+    /// Reads an op's name, with its quotes if it `is_generic`.
+    #[inline(always)]
+    fn op_name(&mut self, is_generic: bool) -> Result<&'static OpDef> {
+        let (rest, closing_quote) = (self.rest(), usize::from(is_generic));
+        let spelling = Spelling::at(rest).filter(|&(_, length)| !is_generic || rest[length] == b'"');
+        if let Some((spelling, length)) = spelling
+            && let Some(def) = self.op_names.get(spelling, self.default_dialect)
+        {
+            self.advance(length + closing_quote);
+            return Ok(def);
         }
-        let name = String::from_utf8_lossy(spelling);
-        let needed = (!name.contains('.')).then_some(self.default_dialect);
-        let full_name = needed.map_or_else(|| name.to_string(), |dialect| format!("{dialect}.{name}"));
-        let def = self.ir.context().op(&full_name).ok_or_else(|| self.unknown_op(&name, false))?;
-        self.known_ops.insert(spelling, (def, needed));
+        let (def, is_short) =
+            if is_generic { (self.look_up_generic()?, false) } else { self.look_up_custom()? };
+        let actual_length = (self.previous_end() - self.name_offset()) as usize - closing_quote;
+        if let Some((spelling, _)) = spelling.filter(|&(_, length)| length == actual_length) {
+            self.op_names.insert(spelling, def, is_short);
+        }
         Ok(def)
     }
 
-    #[cold]
-    fn look_up_generic(&self, spelling: &[u8]) -> Result<&'static OpDef> {
-        let name = std::str::from_utf8(spelling).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
+    /// Also tells whether the name leaves out its dialect.
+    #[inline(never)]
+    fn look_up_custom(&mut self) -> Result<(&'static OpDef, bool)> {
+        let name = self.eat_keyword().ok_or_else(|| self.expected("the name of an op"))?;
+        let (context, is_short) = (self.ir.context(), !name.contains('.'));
+        let def =
+            if is_short { context.op(&format!("{}.{name}", self.default_dialect)) } else { context.op(name) };
+        Ok((def.ok_or_else(|| self.unknown_op(name, false))?, is_short))
+    }
+
+    #[inline(never)]
+    fn look_up_generic(&mut self) -> Result<&'static OpDef> {
+        let spelling = self.string()?;
+        let name =
+            std::str::from_utf8(&spelling).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
         let Some(name) = name else {
             return Err(self.error_at(
                 self.name_offset(),
@@ -163,18 +178,7 @@ impl<'a> OpParser<'a> {
     }
 
     fn generic_form(&mut self) -> Result {
-        let rest = self.rest();
-        let name = self.string()?;
-        // With its quotes, a generic name cannot be taken for a custom one.
-        let spelling = &rest[..(self.previous_end() - self.name_offset()) as usize];
-        let def = match self.known_ops.get(spelling) {
-            Some(&(def, _)) => def,
-            None => {
-                let def = self.look_up_generic(&name)?;
-                self.known_ops.insert(spelling, (def, None));
-                def
-            }
-        };
+        let def = self.op_name(true)?;
         self.draft.spec.reset(def);
         let operands = self.operands_between("(", ")")?;
         if self.peek() == b'[' {
