@@ -1,6 +1,6 @@
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use terrace_builtin::UnrealizedConversionCastOp;
-use terrace_ir::{Ir, Op, Value, Values};
+use terrace_ir::{Ir, Op, Values};
 use terrace_rewrite::{Pass, PassContext, for_each_body, ops_in_body};
 use terrace_source::Result;
 
@@ -16,7 +16,12 @@ impl Pass for ReconcileUnrealizedCasts {
         for_each_body(ir, op, |ir, root| {
             let mut casts = ops_in_body(ir, root);
             casts.retain(|&op| is_cast(ir, op));
-            bypass(ir, &casts);
+            for &cast in &casts {
+                let originals = originals(ir, cast, casts.len()).unwrap_or_default();
+                for (result, original) in cast.iter_results(ir).zip(originals) {
+                    ir.builder().replace_uses(result, original);
+                }
+            }
             let needed = needed_casts(ir, &casts);
             casts.retain(|cast| !needed.contains(cast));
             ir.builder().erase_ops(&casts);
@@ -27,20 +32,6 @@ impl Pass for ReconcileUnrealizedCasts {
 
 fn is_cast(ir: &Ir, op: Op) -> bool {
     op.is::<UnrealizedConversionCastOp>(ir)
-}
-
-/// Gives the uses of each cast to the first values of their types in its chain, moving each use only once.
-fn bypass(ir: &mut Ir, casts: &[Op]) {
-    let pairs = |&cast: &Op| cast.iter_results(ir).zip(originals(ir, cast, casts.len()).unwrap_or_default());
-    let steps: Vec<(Value, Value)> = casts.iter().flat_map(pairs).collect();
-    let mut replacements = FxHashMap::default();
-    for (result, original) in steps {
-        let earlier = std::iter::successors(Some(original), |value| replacements.get(value).copied());
-        if let Some(first) = earlier.last().filter(|&first| first != result) {
-            ir.builder().replace_uses(result, first);
-            replacements.insert(result, first);
-        }
-    }
 }
 
 /// The nearest values up the chain that have the result types of `cast`. A chain may be a cycle.
