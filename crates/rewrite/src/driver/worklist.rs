@@ -50,16 +50,15 @@ impl Worklist {
             return;
         }
         let length = self.stack.len();
-        for op in op.ancestors(ir) {
-            if op == self.root {
-                return;
-            } else if op.arena() != self.body {
-                break;
-            }
+        let mut next = Some(op);
+        while let Some(op) = next.filter(|op| op.arena() == self.body && *op != self.root) {
             self.push(op);
+            next = op.parent_op(ir);
         }
-        // The op is outside the root, or in a region that is still being built.
-        self.truncate(length);
+        if next != Some(self.root) {
+            // The op is outside the root, or in a region that is still being built.
+            self.truncate(length);
+        }
     }
 
     #[inline]

@@ -22,8 +22,11 @@ impl AppliedMap {
     pub fn simplify_divisions(&mut self, ir: &Ir) {
         if self.map.has_division() {
             let ranges = Ranges::new(ir, self);
-            self.map =
-                self.map.with_results(self.map.results().iter().map(|&result| ranges.simplify(result)));
+            let results: AffineExprs =
+                self.map.results().iter().map(|&result| ranges.simplify(result)).collect();
+            if results[..] != *self.map.results() {
+                self.map = self.map.with_results(results);
+            }
         }
     }
 
