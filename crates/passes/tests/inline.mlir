@@ -120,3 +120,14 @@ module @inner {
     return %0 : i32
   }
 }
+
+// -----
+
+func.func private @widen(%x: i32) -> i64 {
+  %0 = builtin.unrealized_conversion_cast %x : i32 to i64
+  return %0 : i64
+}
+func.func @casts(%x: i32) -> i64 {
+  %0 = call @widen(%x) : (i32) -> i64
+  return %0 : i64
+}

@@ -1,6 +1,7 @@
 //! The builtin dialect's ops. Its types and attributes are part of the core.
 
 mod fold;
+mod interfaces;
 mod ops;
 mod verify;
 
@@ -10,5 +11,6 @@ use terrace_api::prelude::*;
 /// The builtin dialect.
 pub static DIALECT: Dialect = Dialect {
     ops: &[&OPS],
+    interfaces: Interfaces::new(&[&(&interfaces::InlineRules as &dyn Inliner)]),
     ..Dialect::new("builtin", "Modules, and casts that stand in during a conversion.")
 };
