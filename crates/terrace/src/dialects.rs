@@ -21,6 +21,7 @@ macro_rules! dialects {
 dialects! {
     "affine" => affine,
     "arith" => arith,
+    "bufferization" => bufferization,
     "cf" => cf,
     "complex" => complex,
     "func" => func,

@@ -10,7 +10,7 @@ mod slots;
 mod syntax;
 mod verify;
 
-pub use casts::{MemRefs, fold_casts, fold_casts_except, ranked_cast_source};
+pub use casts::{MemRefs, can_cast, fold_casts, fold_casts_except, ranked_cast_source};
 pub use layouts::{collapsed_type, expanded_type, subview_type, transposed_type};
 pub use ops::*;
 use terrace_api::prelude::*;
