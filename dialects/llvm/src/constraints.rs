@@ -18,6 +18,7 @@ type_constraints! {
     pub NON_AGGREGATE = "an LLVM type that is no struct or array", |ty| is_compatible_outer(ty) && !is_aggregate(ty);
     pub POINTER = "an LLVM pointer", is_pointer;
     pub FLOAT = "a float that LLVM has", is_compatible_float;
+    pub TOKEN = "an LLVM token", |ty| LLVMTokenType::cast(ty).is_some();
     pub VECTOR = "a vector that LLVM has", is_compatible_vector;
     pub BOOLS = "i1 or a 1-D vector of i1", |ty| lane(ty) == Type::I1;
     pub INTEGERS = "a signless integer or a 1-D vector of them", |ty| lane(ty).is_signless_integer();

@@ -71,3 +71,53 @@ impl FunctionLike for LLVMFuncOp {
         true
     }
 }
+
+impl SelectLike for SelectOp {}
+
+impl ViewLike for GEPOp {}
+
+impl ViewLike for AddrSpaceCastOp {}
+
+/// A division traps on a zero divisor, and a signed one can on -1.
+macro_rules! divisions {
+    ($($op:ty: $is_signed:literal),*) => {$(
+        impl ConditionallySpeculatable for $op {
+            fn speculatability(&self, ir: &Ir) -> Speculatability {
+                let divisor = ir.constant_int(self.rhs(ir)).zip(self.rhs(ir).ty(ir).element_or_self().bit_width());
+                let divisor = divisor.map(|(divisor, width)| divisor.sext_or_trunc(width));
+                divisor.is_some_and(|divisor| !(divisor.is_zero() || $is_signed && divisor.is_all_ones())).into()
+            }
+        }
+    )*};
+}
+
+divisions!(UDivOp: false, URemOp: false, SDivOp: true, SRemOp: true);
+
+fn touch_all_memory(effects: &mut Effects) {
+    effects.extend([EffectKind::Write, EffectKind::Read].map(Effect::anywhere));
+}
+
+/// A volatile or ordered access may affect, or make visible, any other memory.
+macro_rules! accesses {
+    ($($op:ty),*) => {$(
+        impl MemoryEffects for $op {
+            fn add_effects(&self, ir: &Ir, effects: &mut Effects) {
+                if self.volatile_(ir) || !matches!(self.ordering(ir), AtomicOrdering::NotAtomic | AtomicOrdering::Unordered) {
+                    touch_all_memory(effects);
+                }
+            }
+        }
+    )*};
+}
+
+accesses!(LoadOp, StoreOp);
+
+impl MemoryEffects for InlineAsmOp {
+    fn add_effects(&self, ir: &Ir, effects: &mut Effects) {
+        // A star marks an operand that is accessed through its address.
+        let constraints = self.constraints(ir).as_str();
+        if self.has_side_effects(ir) || constraints.contains('*') || constraints.contains("~{memory}") {
+            touch_all_memory(effects);
+        }
+    }
+}

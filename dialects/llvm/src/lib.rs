@@ -2,13 +2,16 @@
 
 mod attributes;
 mod build;
-pub mod constraints;
+mod constraints;
 mod fold;
+mod inline;
 mod interfaces;
 mod intrinsics;
 mod ops;
+mod slots;
 mod syntax;
 mod types;
+mod verify;
 
 pub use attributes::*;
 pub use build::*;
@@ -27,10 +30,18 @@ pub static DIALECT: Dialect = Dialect {
         &MATH_INTRINSICS,
         &MEMORY_INTRINSICS,
         &VECTOR_INTRINSICS,
+        &PREDICATED_INTRINSICS,
+        &COROUTINE_INTRINSICS,
+        &HINT_INTRINSICS,
     ],
     types: &[TYPES],
-    attributes: &[ATTRIBUTES, ENUM_ATTRIBUTES, ALIAS_ATTRIBUTES, LOOP_ATTRIBUTES],
+    attributes: &[ATTRIBUTES, ENUM_ATTRIBUTES, ALIAS_ATTRIBUTES, LOOP_ATTRIBUTES, DEBUG_ATTRIBUTES],
     materialize_constant: Some(materialize_constant),
+    verify_attribute: Some(verify::attributes::on_op),
+    interfaces: Interfaces::new(&[
+        &(&inline::InlineRules as &dyn Inliner),
+        &(&verify::attributes::ParameterRules as &dyn SignatureAttributes),
+    ]),
     ..Dialect::new("llvm", "The types, instructions, intrinsics and metadata of LLVM IR.")
 };
 

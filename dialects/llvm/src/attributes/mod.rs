@@ -1,11 +1,15 @@
 //! The dialect's attributes, by subject.
 
 mod aliasing;
+mod debug;
+mod dwarf;
 mod enums;
 mod general;
 mod loops;
 
 pub use aliasing::*;
+pub use debug::*;
+pub use dwarf::*;
 pub use enums::*;
 pub use general::*;
 pub use loops::*;

@@ -113,7 +113,7 @@ ops! { dialect "llvm" as MATH_INTRINSICS;
     /// Splits a float into a fraction and an exponent.
     FractionExpOp = "intr.frexp" { family(FloatPairIntrinsic) }
     /// The sine and the cosine.
-    SincosOp = "intr.sincos" { family(FloatPairIntrinsic) }
+    SincosOp = "intr.sincos" { family(FloatPairIntrinsic) verify(verify::values::sincos) }
 
     /// Rounds floats to integers.
     RoundToIntIntrinsic {

@@ -16,9 +16,15 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
         )
     }
     /// Copies bytes between blocks that do not partly overlap.
-    MemcpyOp = "intr.memcpy" { family(CopyIntrinsic) }
+    MemcpyOp = "intr.memcpy" {
+        family(CopyIntrinsic)
+        implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
+    }
     /// Copies bytes between blocks that may overlap.
-    MemmoveOp = "intr.memmove" { family(CopyIntrinsic) }
+    MemmoveOp = "intr.memmove" {
+        family(CopyIntrinsic)
+        implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
+    }
     /// Copies a fixed number of bytes without calling a library.
     MemcpyInlineOp = "intr.memcpy.inline" {
         operands(dst: POINTER, src: POINTER) effects(write(dst), read(src))
@@ -27,6 +33,7 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
             access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
             tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
+        implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
     /// Fills `len` bytes with one value.
     MemsetOp = "intr.memset" {
@@ -36,6 +43,7 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
             access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
             tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
+        implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
     /// Fills a fixed number of bytes without calling a library.
     MemsetInlineOp = "intr.memset.inline" {
@@ -45,6 +53,7 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
             access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
             tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
+        implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
     /// Hints that an address will be accessed soon.
     Prefetch = "intr.prefetch" { operands(addr: POINTER) attributes(rw: I32Attr, hint: I32Attr, cache: I32Attr) }
@@ -59,9 +68,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     /// An intrinsic that takes one pointer and gives nothing.
     PointerIntrinsic { operands(ptr: POINTER) format(ptr attr_dict ":" type(ptr)) }
     /// Marks where a stack allocation comes into use.
-    LifetimeStartOp = "intr.lifetime.start" { family(PointerIntrinsic) }
+    LifetimeStartOp = "intr.lifetime.start" { family(PointerIntrinsic) implements(PromotableUser) }
     /// Marks where a stack allocation goes out of use.
-    LifetimeEndOp = "intr.lifetime.end" { family(PointerIntrinsic) }
+    LifetimeEndOp = "intr.lifetime.end" { family(PointerIntrinsic) implements(PromotableUser) }
     /// Starts a list of variable arguments.
     VaStartOp = "intr.vastart" { family(PointerIntrinsic) }
     /// Ends a list of variable arguments.
@@ -77,26 +86,35 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     InvariantStartOp = "intr.invariant.start" {
         operands(ptr: POINTER) attributes(size: I64Attr) results(result: exactly(pointer_type()))
         format(size "," ptr attr_dict ":" type(ptr))
+        implements(PromotableUser)
     }
     /// Ends the promise that `start` made.
     InvariantEndOp = "intr.invariant.end" {
         operands(start: exactly(pointer_type()), ptr: POINTER) attributes(size: I64Attr)
         format(start "," size "," ptr attr_dict ":" type(ptr))
+        implements(PromotableUser)
     }
     /// Gives the same address, outside of its invariant group.
     InvariantGroupIntrinsic {
         operands(ptr: POINTER) results(result: POINTER) same_type(ptr, result) format(ptr attr_dict ":" type(ptr))
     }
     /// Moves a pointer to a new invariant group.
-    LaunderInvariantGroupOp = "intr.launder.invariant.group" { family(InvariantGroupIntrinsic) }
+    LaunderInvariantGroupOp = "intr.launder.invariant.group" {
+        family(InvariantGroupIntrinsic)
+        implements(PromotableUser)
+    }
     /// Takes a pointer out of any invariant group.
-    StripInvariantGroupOp = "intr.strip.invariant.group" { family(InvariantGroupIntrinsic) }
+    StripInvariantGroupOp = "intr.strip.invariant.group" {
+        family(InvariantGroupIntrinsic)
+        implements(PromotableUser)
+    }
     /// Marks where an alias scope begins.
     NoAliasScopeDeclOp = "intr.experimental.noalias.scope.decl" { attributes(scope: AliasScopeAttr) format(scope attr_dict) }
     /// Promises that a condition, and what the bundles say, holds.
     AssumeOp = "intr.assume" {
         operands(condition: I1, op_bundle_operands: nested(op_bundle_sizes) LLVM_TYPE)
         attributes(op_bundle_tags: optional ArrayAttr) syntax(syntax::parse_assume, syntax::print_assume)
+        verify(verify::control::bundles)
     }
     /// Stops the program.
     Trap = "intr.trap" { format(attr_dict) }

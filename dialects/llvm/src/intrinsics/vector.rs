@@ -64,11 +64,13 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     MaskedGatherOp = "intr.masked.gather" {
         operands(ptrs: POINTER_VECTOR, mask: MASK, pass_thru: optional VECTOR) results(result: VECTOR)
         attributes(alignment: I32Attr) format(ptrs "," mask ("," pass_thru^)? attr_dict ":" functional_type(operands, results))
+        verify(verify::values::gather)
     }
     /// Writes each lane that a mask selects to its own address.
     MaskedScatterOp = "intr.masked.scatter" {
         operands(value: VECTOR, ptrs: POINTER_VECTOR, mask: MASK) attributes(alignment: I32Attr)
         format(value "," ptrs "," mask attr_dict ":" type(value) "," type(mask) "into" type(ptrs))
+        verify(verify::values::scatter)
     }
     /// Reads consecutive elements into the lanes that a mask selects.
     MaskedExpandLoadOp = "intr.masked.expandload" {
@@ -119,15 +121,18 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
         operands(destination: VECTOR, source: VECTOR) attributes(pos: I64Attr) results(result: VECTOR)
         same_type(destination, result) traits(Pure)
         format(source "," destination "[" pos "]" attr_dict ":" type(source) "into" type(result))
+        verify(verify::values::vector_insert)
     }
     /// Takes consecutive lanes from a vector.
     VectorExtractOp = "intr.vector.extract" {
         operands(source: VECTOR) attributes(pos: I64Attr) results(result: VECTOR) traits(Pure)
         format(source "[" pos "]" attr_dict ":" type(result) "from" type(source))
+        verify(verify::values::vector_extract)
     }
     /// Takes lanes from two vectors by turns.
     VectorInterleave2Op = "intr.vector.interleave2" {
         operands(even: VECTOR, odd: VECTOR) results(result: LLVM_TYPE) same_type(even, odd) traits(Pure)
+        verify(verify::values::interleave)
     }
     /// Gives a struct of a vector's even lanes and its odd lanes.
     VectorDeinterleave2Op = "intr.vector.deinterleave2" { operands(input: VECTOR) results(result: LLVM_TYPE) traits(Pure) }

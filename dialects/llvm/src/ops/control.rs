@@ -21,6 +21,7 @@ ops! { dialect "llvm" as CONTROL_OPS;
             true_destination ("(" true_arguments^ ":" type(true_arguments) ")")? ","
             false_destination ("(" false_arguments^ ":" type(false_arguments) ")")? attr_dict
         )
+        verify(verify::control::cond_br)
     }
     /// Jumps to the block of the case that equals an integer, or else to a default block.
     SwitchOp = "switch" {
@@ -31,18 +32,21 @@ ops! { dialect "llvm" as CONTROL_OPS;
             value ":" type(value) "," default_destination ("(" default_arguments^ ":" type(default_arguments) ")")?
             custom(syntax::SWITCH_CASES, case_values, case_destinations, case_arguments, type(case_arguments)) attr_dict
         )
+        verify(verify::control::switch)
     }
     /// Jumps to the block at an address, which is one of its successors.
     IndirectBrOp = "indirectbr" {
         operands(addr: POINTER, arguments: nested(indbr_operand_segments) ANY_TYPE) successors(destinations: variadic)
         traits(Terminator, Pure) implements(Branch)
         format(addr ":" type(addr) "," custom(syntax::DESTINATIONS, destinations, arguments, type(arguments)) attr_dict)
+        verify(verify::control::indirect_br)
     }
     /// Marks its block, so that the block's address can be taken.
     BlockTagOp = "blocktag" { attributes(tag: BlockTagAttr) format(tag attr_dict) }
     /// Returns from a function, or gives the value of an initializer.
     ReturnOp = "return" {
         operands(value: optional LLVM_TYPE) traits(Terminator, ReturnLike, Pure) format(attr_dict (value^ ":" type(value))?)
+        verify(verify::control::returned)
     }
     /// Promises that control never gets here.
     UnreachableOp = "unreachable" { traits(Terminator) format(attr_dict) }
@@ -62,6 +66,7 @@ ops! { dialect "llvm" as CONTROL_OPS;
             tbaa: optional TBAATags
         )
         implements(Call) syntax(syntax::parse_call, syntax::print_call)
+        verify(verify::control::call) verify_symbols(verify::control::callee)
     }
     /// Calls a function, then jumps to one block if it returns and to another if it throws.
     InvokeOp = "invoke" {
@@ -76,6 +81,7 @@ ops! { dialect "llvm" as CONTROL_OPS;
             op_bundle_tags: optional ArrayAttr
         )
         traits(Terminator) implements(Branch, Call) syntax(syntax::parse_invoke, syntax::print_invoke)
+        verify(verify::control::invoke)
     }
     /// Calls any of LLVM's intrinsics by name.
     CallIntrinsicOp = "call_intrinsic" {
@@ -86,6 +92,7 @@ ops! { dialect "llvm" as CONTROL_OPS;
             arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
         syntax(syntax::parse_call_intrinsic, syntax::print_call_intrinsic)
+        verify(verify::control::call_intrinsic)
     }
     /// Runs a piece of assembly.
     InlineAsmOp = "inline_asm" {
@@ -99,11 +106,13 @@ ops! { dialect "llvm" as CONTROL_OPS;
             ("tail_call_kind" "=" tail_call_kind^)? ("asm_dialect" "=" asm_dialect^)? ("operand_attrs" "=" operand_attrs^)?
             attr_dict asm_string "," constraints arguments ":" functional_type(operands, results)
         )
+        verify(verify::control::inline_asm) implements(MemoryEffects)
     }
     /// Receives an exception. An array among its clauses is a filter, and anything else a type to catch.
     LandingpadOp = "landingpad" {
         operands(clauses: variadic LLVM_TYPE) attributes(cleanup: UnitAttr) results(result: LLVM_TYPE)
         syntax(syntax::parse_landingpad, syntax::print_landingpad)
+        verify(verify::control::landingpad)
     }
     /// Lets an exception travel on.
     ResumeOp = "resume" { operands(value: LLVM_TYPE) traits(Terminator) format(value attr_dict ":" type(value)) }

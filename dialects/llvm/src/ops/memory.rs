@@ -11,6 +11,7 @@ ops! { dialect "llvm" as MEMORY_OPS;
         operands(array_size: SIGNLESS_INTEGER) results(result: POINTER) effects(allocate_on_stack(result))
         attributes(alignment: optional I64Attr, elem_type: TypeAttr, inalloca: UnitAttr)
         syntax(syntax::parse_alloca, syntax::print_alloca)
+        verify(verify::memory::alloca) implements(PromotableAllocation, DestructurableAllocation)
     }
     /// Computes an address. The first index counts whole `elem_type`s, and the others select members.
     GEPOp = "getelementptr" {
@@ -20,6 +21,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
             (noWrapFlags^)? base "[" custom(syntax::GEP_INDICES, dynamic_indices, rawConstantIndices) "]" attr_dict
             ":" functional_type(operands, results) "," elem_type
         )
+        verify(verify::memory::gep) fold(fold::gep)
+        implements(ViewLike, PromotableUser, SafeSlotAccess, DestructurableAccessor)
     }
     /// Reads a value from memory.
     LoadOp = "load" {
@@ -36,6 +39,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
             ("invariant_group" invariantGroup^)? ("dereferenceable" "" dereferenceable^)? attr_dict
             ":" type(addr) "->" type(result)
         )
+        verify(verify::memory::load) effects(read(addr))
+        implements(MemoryEffects, PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
     /// Writes a value to memory.
     StoreOp = "store" {
@@ -50,6 +55,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
             ("volatile" volatile_^)? value "," addr ("atomic" ("syncscope" "(" syncscope^ ")")? ordering^)?
             ("invariant_group" invariantGroup^)? attr_dict ":" type(value) "," type(addr)
         )
+        verify(verify::memory::store) effects(write(addr))
+        implements(MemoryEffects, PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
     /// Updates a value in memory in one step, and gives the old one.
     AtomicRMWOp = "atomicrmw" {
@@ -64,6 +71,7 @@ ops! { dialect "llvm" as MEMORY_OPS;
             ("volatile" volatile_^)? bin_op ptr "," value ("syncscope" "(" syncscope^ ")")? ordering attr_dict
             ":" type(ptr) "," type(value)
         )
+        verify(verify::memory::atomic_update)
     }
     /// Stores `value` if the memory holds `expected`, in one step. Gives the old value and whether it stored.
     AtomicCmpXchgOp = "cmpxchg" {
@@ -79,11 +87,13 @@ ops! { dialect "llvm" as MEMORY_OPS;
             ("weak" weak^)? ("volatile" volatile_^)? ptr "," expected "," value ("syncscope" "(" syncscope^ ")")?
             success_ordering failure_ordering attr_dict ":" type(ptr) "," type(value)
         )
+        verify(verify::memory::compare_exchange)
     }
     /// Orders the accesses before and after it.
     FenceOp = "fence" {
         attributes(ordering: AtomicOrdering, syncscope: optional StrAttr)
         format(("syncscope" "(" syncscope^ ")")? ordering attr_dict)
+        verify(verify::memory::fence)
     }
     /// Takes the next argument from a list of variable arguments.
     VaArgOp = "va_arg" {

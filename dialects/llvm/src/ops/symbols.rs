@@ -30,6 +30,7 @@ ops! { dialect "llvm" as SYMBOL_OPS;
         )
         regions(body) traits(IsolatedFromAbove, Symbol, AffineScope, AutomaticAllocationScope) implements(FunctionLike)
         syntax(syntax::parse_function, syntax::print_function)
+        verify(verify::symbols::function) verify_symbols(verify::symbols::comdat_reference)
     }
     /// Defines a variable, with a `value` or with a region that computes one. Without either, it declares one.
     GlobalOp = "mlir.global" {
@@ -37,11 +38,13 @@ ops! { dialect "llvm" as SYMBOL_OPS;
             global_type: TypeAttr, constant: UnitAttr, sym_name: SymbolNameAttr, linkage: Linkage, dso_local: UnitAttr,
             thread_local_: UnitAttr, externally_initialized: UnitAttr, value: optional AnyAttr, alignment: optional I64Attr,
             addr_space: NonNegativeI32Attr = 0, unnamed_addr: optional UnnamedAddr, section: optional StrAttr,
-            comdat: optional SymbolRefAttr, dbg_exprs: optional ArrayAttr,
+            comdat: optional SymbolRefAttr, dbg_exprs: optional ArrayOf<DIGlobalVariableExpressionAttr>,
             visibility_: LinkVisibility = LinkVisibility::Default, target_specific_attrs: optional ArrayAttr
         )
         regions(initializer) terminator(ReturnOp) traits(IsolatedFromAbove, Symbol)
         syntax(syntax::parse_global, syntax::print_global)
+        verify(verify::symbols::in_module, verify::symbols::global) verify_regions(verify::symbols::global_initializer)
+        verify_symbols(verify::symbols::comdat_reference)
     }
     /// Gives a name to the address that its region computes.
     AliasOp = "mlir.alias" {
@@ -51,6 +54,7 @@ ops! { dialect "llvm" as SYMBOL_OPS;
         )
         regions(initializer: One) terminator(ReturnOp) traits(IsolatedFromAbove, Symbol)
         syntax(syntax::parse_alias, syntax::print_alias)
+        verify(verify::symbols::alias) verify_regions(verify::symbols::alias_initializer)
     }
     /// Defines a function whose address `resolver` chooses when the program is loaded.
     IFuncOp = "mlir.ifunc" {
@@ -64,44 +68,57 @@ ops! { dialect "llvm" as SYMBOL_OPS;
             custom(syntax::LINKAGE, linkage) (visibility_^)? (unnamed_addr^)? sym_name ":" i_func_type ","
             resolver_type resolver attr_dict
         )
+        verify(verify::symbols::ifunc) verify_symbols(verify::symbols::resolver)
     }
     /// Gives the address of a global, function or alias.
     AddressOfOp = "mlir.addressof" {
         attributes(global_name: FlatSymbolRefAttr) results(result: POINTER) traits(ConstantLike, Pure)
         format(global_name attr_dict ":" type(result))
+        verify_symbols(verify::symbols::address_of)
     }
     /// Gives the address of a function that acts like the named one, and is in the same shared object as this op.
     DSOLocalEquivalentOp = "dso_local_equivalent" {
         attributes(function_name: FlatSymbolRefAttr) results(result: POINTER) traits(ConstantLike, Pure)
         constant(fold::local_equivalent)
         format(function_name attr_dict ":" type(result))
+        verify_symbols(verify::symbols::local_equivalent)
     }
     /// Gives the address of a tagged block.
     BlockAddressOp = "blockaddress" {
         attributes(block_addr: BlockAddressAttr) results(result: POINTER) traits(ConstantLike, Pure)
         format(block_addr attr_dict ":" type(result))
+        verify_symbols(verify::symbols::block_address)
     }
     /// Lists functions to run before `main`, lowest priority first.
     GlobalCtorsOp = "mlir.global_ctors" {
         attributes(ctors: ArrayOf<FlatSymbolRefAttr>, priorities: ArrayOf<I32Attr>, data: ArrayAttr)
         format("ctors" "=" ctors "," "priorities" "=" priorities "," "data" "=" data attr_dict)
+        verify(verify::symbols::structors) verify_symbols(verify::symbols::structor_functions)
     }
     /// Lists functions to run after `main`, highest priority first.
     GlobalDtorsOp = "mlir.global_dtors" {
         attributes(dtors: ArrayOf<FlatSymbolRefAttr>, priorities: ArrayOf<I32Attr>, data: ArrayAttr)
         format("dtors" "=" dtors "," "priorities" "=" priorities "," "data" "=" data attr_dict)
+        verify(verify::symbols::structors) verify_symbols(verify::symbols::structor_functions)
     }
     /// Holds comdat selectors.
     ComdatOp = "comdat" {
         attributes(sym_name: SymbolNameAttr) regions(body: One) traits(NoTerminator, NoRegionArguments, SymbolTable, Symbol)
         format(sym_name body attr_dict)
+        verify_regions(verify::symbols::comdat)
     }
     /// Names a group of symbols that the linker keeps or drops together.
     ComdatSelectorOp = "comdat_selector" {
         attributes(sym_name: SymbolNameAttr, comdat: Keyword<Comdat>) traits(Symbol) format(sym_name comdat attr_dict)
     }
     /// Passes options to the linker.
-    LinkerOptionsOp = "linker_options" { attributes(options: StrArrayAttr) format(options attr_dict) }
+    LinkerOptionsOp = "linker_options" {
+        attributes(options: StrArrayAttr) format(options attr_dict)
+        verify(verify::symbols::in_module)
+    }
     /// Lists settings of the whole module.
-    ModuleFlagsOp = "module_flags" { attributes(flags: ArrayOf<ModuleFlagAttr>) format(flags attr_dict) }
+    ModuleFlagsOp = "module_flags" {
+        attributes(flags: ArrayOf<ModuleFlagAttr>) format(flags attr_dict)
+        verify(verify::symbols::in_module)
+    }
 }

@@ -10,6 +10,7 @@ ops! { dialect "llvm" as VALUE_OPS;
     ConstantOp = "mlir.constant" {
         attributes(value: AnyAttr) results(result: LLVM_TYPE) traits(ConstantLike, Pure)
         format("(" value ")" attr_dict ":" type(result))
+        verify(verify::constants::constant)
     }
     /// A constant that its type alone describes.
     PlainConstantOp { results(result: LLVM_TYPE) traits(ConstantLike, Pure) format(attr_dict ":" type(result)) }
@@ -18,7 +19,7 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Gives poison.
     PoisonOp = "mlir.poison" { family(PlainConstantOp) constant(fold::poison) }
     /// Gives the value whose bits are all zero.
-    ZeroOp = "mlir.zero" { family(PlainConstantOp) constant(fold::zero) }
+    ZeroOp = "mlir.zero" { family(PlainConstantOp) constant(fold::zero) verify(verify::constants::zero) }
     /// Gives the empty token.
     NoneTokenOp = "mlir.none" { results(result: exactly(LLVMTokenType::new())) traits(Pure) format(attr_dict ":" type(result)) }
 
@@ -45,19 +46,19 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Multiplies two integers.
     MulOp = "mul" { family(WrappingOp) traits(Commutative) }
     /// Shifts left.
-    ShlOp = "shl" { family(WrappingOp) }
+    ShlOp = "shl" { family(WrappingOp) fold(fold::shl) }
     /// Divides unsigned integers.
-    UDivOp = "udiv" { family(InexactOp) }
+    UDivOp = "udiv" { family(InexactOp) implements(ConditionallySpeculatable) }
     /// Divides signed integers, rounding towards zero.
-    SDivOp = "sdiv" { family(InexactOp) }
+    SDivOp = "sdiv" { family(InexactOp) implements(ConditionallySpeculatable) }
     /// Shifts right, filling with zeros.
     LShrOp = "lshr" { family(InexactOp) traits(Speculatable) }
     /// Shifts right, filling with the sign.
     AShrOp = "ashr" { family(InexactOp) traits(Speculatable) }
     /// The remainder of an unsigned division.
-    URemOp = "urem" { family(IntBinaryOp) }
+    URemOp = "urem" { family(IntBinaryOp) implements(ConditionallySpeculatable) }
     /// The remainder of a signed division.
-    SRemOp = "srem" { family(IntBinaryOp) }
+    SRemOp = "srem" { family(IntBinaryOp) implements(ConditionallySpeculatable) }
     /// Bitwise and.
     AndOp = "and" { family(IntBinaryOp) traits(Speculatable) }
     /// Bitwise exclusive or.
@@ -66,6 +67,7 @@ ops! { dialect "llvm" as VALUE_OPS;
     OrOp = "or" {
         operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result) traits(Pure)
         attributes(isDisjoint: UnitAttr) format(("disjoint" isDisjoint^)? lhs "," rhs attr_dict ":" type(result))
+        fold(fold::or)
     }
 
     /// Arithmetic on two floats.
@@ -94,6 +96,7 @@ ops! { dialect "llvm" as VALUE_OPS;
         operands(lhs: INTEGERS_OR_POINTERS, rhs: INTEGERS_OR_POINTERS) attributes(predicate: Quoted<ICmpPredicate>)
         results(result: BOOLS) same_type(lhs, rhs) derive(result = bools_like(lhs)) traits(Pure)
         format(predicate lhs "," rhs attr_dict ":" type(lhs))
+        fold(fold::icmp)
     }
     /// Compares floats.
     FCmpOp = "fcmp" {
@@ -107,6 +110,7 @@ ops! { dialect "llvm" as VALUE_OPS;
         operands(condition: BOOLS, true_value: LLVM_TYPE, false_value: LLVM_TYPE) results(result: LLVM_TYPE)
         attributes(fastmathFlags: FastmathFlags = FastmathFlags::NONE) same_type(true_value, false_value, result) traits(Pure)
         format(condition "," true_value "," false_value attr_dict ":" type(condition) "," type(result))
+        implements(SelectLike)
     }
     /// Turns poison into some fixed value.
     FreezeOp = "freeze" {
@@ -118,15 +122,18 @@ ops! { dialect "llvm" as VALUE_OPS;
     BitcastOp = "bitcast" {
         operands(input: NON_AGGREGATE) results(result: NON_AGGREGATE) traits(Pure)
         format(input attr_dict ":" type(input) "to" type(result))
+        verify(verify::values::bitcast) fold(fold::chained_cast) implements(PromotableUser)
     }
     /// Converts a pointer to another address space.
     AddrSpaceCastOp = "addrspacecast" {
         operands(input: POINTERS) results(result: POINTERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        fold(fold::chained_cast) implements(PromotableUser, ViewLike)
     }
     /// Makes a pointer from an address.
     IntToPtrOp = "inttoptr" {
         operands(input: INTEGERS) results(result: POINTERS) attributes(dereferenceable: optional DereferenceableAttr) traits(Pure)
         format(input ("dereferenceable" "" dereferenceable^)? attr_dict ":" type(input) "to" type(result))
+        verify(verify::memory::int_to_ptr)
     }
     /// The address that a pointer holds.
     PtrToIntOp = "ptrtoint" {
@@ -135,11 +142,13 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Widens an integer with its sign.
     SExtOp = "sext" {
         operands(input: INTEGERS) results(result: INTEGERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        verify(verify::values::extension)
     }
     /// Widens an integer with zeros.
     ZExtOp = "zext" {
         operands(input: INTEGERS) results(result: INTEGERS) attributes(nonNeg: UnitAttr) traits(Pure)
         format(("nneg" nonNeg^)? input attr_dict ":" type(input) "to" type(result))
+        verify(verify::values::extension) fold(fold::zext)
     }
     /// Drops the high bits of an integer.
     TruncOp = "trunc" {
@@ -177,12 +186,14 @@ ops! { dialect "llvm" as VALUE_OPS;
     ExtractValueOp = "extractvalue" {
         operands(container: AGGREGATE) attributes(position: I64Array) results(result: LLVM_TYPE)
         infer(extracted_type) traits(Pure) format(container "" position attr_dict ":" type(container) " ")
+        fold(fold::extract_value)
     }
     /// Copies a struct or array with one member replaced.
     InsertValueOp = "insertvalue" {
         operands(container: AGGREGATE, value: PRIMITIVE) attributes(position: I64Array) results(result: AGGREGATE)
         same_type(container, result) traits(Pure)
         format(value "," container "" position attr_dict ":" type(container) custom(syntax::INSERTED_TYPE, type(value)))
+        verify(verify::values::insert_value)
     }
     /// Reads a lane of a vector.
     ExtractElementOp = "extractelement" {
@@ -200,5 +211,6 @@ ops! { dialect "llvm" as VALUE_OPS;
     ShuffleVectorOp = "shufflevector" {
         operands(v1: VECTOR, v2: VECTOR) attributes(mask: I32Array) results(result: VECTOR)
         same_type(v1, v2) infer(shuffled_type) traits(Pure) format(v1 "," v2 mask attr_dict ":" type(v1) " ")
+        verify(verify::values::shuffle) fold(fold::shuffle)
     }
 }

@@ -161,3 +161,15 @@ pub fn print_landingpad(op: LandingpadOp, ir: &Ir, p: &mut OpPrinter<'_>) {
     }
     p.attr_dict(op, &[LandingpadOp::CLEANUP]).text(": ").ty(op.result(ir).ty(ir));
 }
+
+/// `<{name = value}>` for one attribute, as in the generic form.
+pub const PROPERTIES: Directive = Directive {
+    parse: |p, _| {
+        if !p.eat("<") {
+            return Ok(());
+        }
+        p.attr_dict()?;
+        p.expect(">")
+    },
+    print: |op, ir, p, _| _ = p.dictionary("<", &op.inherent_attrs(ir).collect::<Vec<_>>()).text(">"),
+};

@@ -1,11 +1,14 @@
 //! The types of LLVM IR that have no builtin counterpart.
 
 mod compatible;
+mod layout;
 mod syntax;
 mod verify;
 
 pub use compatible::*;
+pub use layout::*;
 use terrace_api::prelude::*;
+pub(crate) use verify::is_member;
 
 attr_spec! {
     pub TypeList<'a>(&'a [Type] => &'static [Type]) = "a tuple of types", AttrForm::Any,

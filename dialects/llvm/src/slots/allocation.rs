@@ -1,0 +1,107 @@
+//! Allocations, and the ops that only mention them.
+
+use terrace_api::prelude::*;
+
+use super::*;
+
+/// Longer arrays stay whole.
+const MAX_SPLIT_LENGTH: u64 = 16;
+
+impl AllocaOp {
+    fn slot(self, ir: &Ir) -> MemorySlot {
+        MemorySlot { pointer: self.result(ir), element: self.elem_type(ir) }
+    }
+}
+
+impl PromotableAllocation for AllocaOp {
+    fn promotable_slots(&self, ir: &Ir) -> Vec<MemorySlot> {
+        let is_promotable = self.parent_block(ir).is_entry(ir) && is_loadable(self.elem_type(ir));
+        is_promotable.then(|| self.slot(ir)).into_iter().collect()
+    }
+
+    fn default_value(&self, b: &mut Builder<'_>, slot: MemorySlot) -> Value {
+        UndefOp::build(b, slot.element).result(b)
+    }
+
+    fn on_block_argument(&self, b: &mut Builder<'_>, slot: MemorySlot, argument: Value) {
+        let declarations: Vec<DbgDeclareOp> = slot.pointer.users(b).filter_map(|user| user.cast(b)).collect();
+        declarations.into_iter().for_each(|declaration| declaration.describe(b, argument));
+    }
+}
+
+impl DestructurableAllocation for AllocaOp {
+    fn destructurable_slots(&self, ir: &Ir) -> Vec<DestructurableSlot> {
+        let slot = self.slot(ir);
+        let is_long =
+            LLVMArrayType::cast(slot.element).is_some_and(|array| array.length() > MAX_SPLIT_LENGTH);
+        if is_long || !is_aggregate(slot.element) {
+            return Vec::new();
+        }
+        let parts =
+            (0..).map_while(|index| Some((Attr::i32(index), member_type(slot.element, index.into())?)));
+        vec![DestructurableSlot { slot, parts: parts.collect() }]
+    }
+
+    fn allocate_part(
+        &self,
+        b: &mut Builder<'_>,
+        _: &DestructurableSlot,
+        _: Attr,
+        element: Type,
+    ) -> MemorySlot {
+        let part = Self::build(b, self.result(b).ty(b), self.array_size(b), element);
+        // Accesses may count on the alignment that the whole had.
+        let natural = |ty| Layout::of(ty).map(|layout| layout.alignment as i64);
+        let alignment = self.alignment(b).or_else(|| natural(self.elem_type(b)));
+        part.set_alignment(b, alignment.filter(|&alignment| Some(alignment) > natural(element)));
+        part.slot(b)
+    }
+}
+
+macro_rules! dispensable {
+    ($($op:ty),*) => { $(impl PromotableUser for $op {})* };
+}
+
+dispensable!(
+    BitcastOp,
+    AddrSpaceCastOp,
+    LifetimeStartOp,
+    LifetimeEndOp,
+    InvariantStartOp,
+    InvariantEndOp,
+    LaunderInvariantGroupOp,
+    StripInvariantGroupOp
+);
+
+impl DbgDeclareOp {
+    /// Creates the statement that the variable is now `value`.
+    fn describe(self, b: &mut Builder<'_>, value: Value) {
+        let statement = DbgValueOp::build(b, value, self.var_info(b));
+        statement.set_location_expr(b, self.location_expr(b));
+        b.set_location(statement, self.location(b));
+    }
+}
+
+impl PromotableUser for DbgDeclareOp {
+    fn wants_stored_values(&self) -> bool {
+        true
+    }
+
+    fn visit_stored_values(&self, b: &mut Builder<'_>, stores: &[(Op, Value)]) {
+        for &(store, value) in stores {
+            // A value that was converted for the slot is defined after the store.
+            let is_later = |op: &Op| op.parent_block(b) == store.parent_block(b) && store.is_before(b, *op);
+            let point = InsertPoint::after(b, value.defining_op(b).filter(is_later).unwrap_or(store));
+            b.at(point, |b| self.describe(b, value));
+        }
+    }
+}
+
+impl PromotableUser for DbgValueOp {
+    fn remove_uses(&self, b: &mut Builder<'_>, _: &[Use]) -> Disposal {
+        let ty = self.value(b).ty(b);
+        let unknown = b.at(InsertPoint::before(*self), |b| UndefOp::build(b, ty).result(b));
+        self.set_value(b, unknown);
+        Disposal::Keep
+    }
+}
