@@ -9,6 +9,12 @@ impl ExtractOp {
     /// The position.
     pub const POSITION: MixedList = MixedList::new(Self::STATIC_POSITION, Self::DYNAMIC_POSITION);
 
+    /// Whether the result is just what is at the position. It may also swap `T` and `vector<1xT>`.
+    pub fn has_plain_type(self, ir: &Ir) -> bool {
+        let rank = |value: Value| sizes_of(value.ty(ir)).len();
+        rank(self.result(ir)) + self.static_position(ir).len() == rank(self.source(ir))
+    }
+
     /// Extracts at a constant position.
     pub fn at(b: &mut Builder<'_>, source: Value, position: &[i64]) -> Self {
         Self::build(b, part_type(source.ty(b), position.len()), source, &[], position)
@@ -95,5 +101,30 @@ impl CombiningKind {
             Self::Minimumf => arith::MinimumFOp::def(),
             Self::Maximumf => arith::MaximumFOp::def(),
         })
+    }
+}
+
+impl TransposeOp {
+    /// Whether only dimensions of size 1 move, so that the elements stay in their order.
+    pub fn keeps_order(self, ir: &Ir) -> bool {
+        let dims = dims_of(self.vector(ir).ty(ir));
+        self.permutation(ir).iter().filter(|&&from| dims[from as usize] != Dim::UNIT).is_sorted()
+    }
+}
+
+impl ConstantMaskOp {
+    /// The mask with these bounds, each brought within its dimension.
+    pub fn clamped(b: &mut Builder<'_>, ty: Type, bounds: &[i64]) -> Self {
+        let is_empty = bounds.iter().any(|&bound| bound <= 0);
+        let clamp = |(&bound, &size): (&i64, &i64)| if is_empty { 0 } else { bound.min(size) };
+        let bounds: SmallVec<[i64; 6]> =
+            bounds.iter().zip(sizes_of(ty).iter().chain(&[1])).map(clamp).collect();
+        Self::build(b, ty, &bounds)
+    }
+
+    /// The value of every element, if they are all the same.
+    pub fn uniform_value(self, ir: &Ir) -> Option<bool> {
+        let (bounds, sizes) = (self.mask_dim_sizes(ir), sizes_of(self.result(ir).ty(ir)));
+        if bounds.contains(&0) { Some(false) } else { bounds.starts_with(sizes).then_some(true) }
     }
 }

@@ -40,6 +40,10 @@ macro_rules! transfers {
             fn mask_type(&self, ir: &Ir) -> Type {
                 transfer_mask_type(self.vector_type(ir), self.permutation_map(ir))
             }
+
+            fn takes_passthru(&self) -> bool {
+                EffectKind::$effect == EffectKind::Read
+            }
         }
 
         impl MemoryEffects for $op {

@@ -2,8 +2,12 @@
 
 mod attributes;
 mod build;
+mod fold;
 mod interfaces;
 mod ops;
+mod patterns;
+mod positions;
+mod producers;
 mod shapes;
 mod syntax;
 mod transfer;
@@ -12,6 +16,7 @@ mod verify;
 pub use attributes::*;
 pub use interfaces::Maskable;
 pub use ops::*;
+pub use producers::{uniform_mask_value, vscale_multiple};
 pub use shapes::*;
 use terrace_api::prelude::*;
 pub use transfer::*;
@@ -22,6 +27,11 @@ pub static DIALECT: Dialect = Dialect {
     attributes: &[ENUM_ATTRIBUTES],
     dependencies: &[&terrace_arith::DIALECT, &terrace_ub::DIALECT],
     materialize_constant: Some(terrace_arith::materialize_constant),
+    patterns: &[
+        Pattern { name: "accumulate_in_contraction", apply: patterns::compute::accumulate_in_contraction },
+        Pattern { name: "write_into_slice", apply: patterns::memory::write_into_slice },
+    ],
+    pattern_roots: |def| patterns::compute::is_addition(def) || def == terrace_tensor::InsertSliceOp::def(),
     interfaces: Interfaces::new(&[ALWAYS_INLINE]),
     ..Dialect::new("vector", "Computing on, rearranging, loading and storing vectors of any rank.")
 };

@@ -62,6 +62,10 @@ pub fn parse_contract(p: &mut OpParser<'_>) -> Result {
     *iterators = read_iterator_types(*iterators)?;
     parse_operands(p, &[ContractionOp::LHS, ContractionOp::RHS, ContractionOp::ACC])?;
     parse_two_types(p, [ContractionOp::LHS, ContractionOp::RHS])?;
+    // Files often list the type of the accumulator too, though it is that of the result.
+    while p.eat(",") {
+        p.ty()?;
+    }
     let spec = p.spec_mut();
     entries.extend_from_slice(spec.discardable.as_dictionary().unwrap_or_default());
     spec.set_attrs(entries);

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 
-use crate::{Dim, Dims, TransferReadOp, TransferWriteOp, dims_of, sizes_of, vector_of};
+use crate::{Dim, Dims, MaskOp, TransferReadOp, TransferWriteOp, dims_of, sizes_of, vector_of};
 
 /// An op that moves a vector to or from a slice of a memref or tensor.
 pub trait Transfer: Copy + Into<Op> {
@@ -101,4 +101,40 @@ pub fn transfer_mask_type(vector: Type, map: AffineMap) -> Type {
     along.sort_by_key(|&(position, _)| position);
     let dims: Dims = along.into_iter().map(|(_, dim)| dim).collect();
     vector_of(if dims.is_empty() { &[Dim::UNIT] } else { &dims }, Type::I1)
+}
+
+/// Whether `op` has a mask of its own, or stands in a `vector.mask`.
+pub(crate) fn is_masked(ir: &Ir, op: impl Transfer) -> bool {
+    op.transfer_mask(ir).is_some() || MaskOp::around(ir, op).is_some()
+}
+
+/// Whether two transfers pair the same places with the same elements of one type of vector.
+pub(crate) fn are_same_slice(ir: &Ir, first: impl Transfer, second: impl Transfer) -> bool {
+    first.vector_type(ir) == second.vector_type(ir)
+        && first.transfer_map(ir) == second.transfer_map(ir)
+        && first.transfer_indices(ir) == second.transfer_indices(ir)
+}
+
+/// The extent of a transfer along each dimension of its base.
+pub(crate) fn extents(ir: &Ir, op: impl Transfer) -> Dims {
+    let map = op.transfer_map(ir);
+    let mut extents: Dims = smallvec![Dim::UNIT; map.dims() as usize];
+    for (result, dim) in map.results().iter().zip(dims_of(op.vector_type(ir))) {
+        if let Some(along) = result.as_dim() {
+            extents[along as usize] = dim;
+        }
+    }
+    extents
+}
+
+/// Whether constant indices show that two transfers of one type of vector touch no place in common.
+pub(crate) fn are_disjoint(ir: &Ir, first: impl Transfer, second: impl Transfer) -> bool {
+    let ends_before = |(start, extent): (Value, Dim), (other, _): (Value, Dim)| {
+        let end = ir.constant_i64(start).and_then(|start| start.checked_add(extent.size));
+        !extent.is_scalable && end.is_some_and(|end| Some(end) <= ir.constant_i64(other))
+    };
+    let firsts = first.transfer_indices(ir).into_iter().zip(extents(ir, first));
+    let seconds = second.transfer_indices(ir).into_iter().zip(extents(ir, second));
+    first.vector_type(ir) == second.vector_type(ir)
+        && firsts.zip(seconds).any(|(one, other)| ends_before(one, other) || ends_before(other, one))
 }

@@ -1,8 +1,9 @@
 //! Ops that compute new elements.
 
 use terrace_api::prelude::*;
-use terrace_arith::FastMathFlags;
+use terrace_arith::{FastMathFlags, name_results_as_declared};
 
+use crate::patterns::compute as patterns;
 use crate::verify::compute as verify;
 use crate::{CombiningKind, IteratorType, Maskable, PrintPunctuation, syntax};
 
@@ -43,6 +44,7 @@ ops! { dialect "vector" as COMPUTE_OPS;
         derive(dest = Type::element_type(vector), acc = Type::element_type(vector)) traits(Pure)
         format(kind "," vector ("," acc^)? ("fastmath" "" fastmath^)? attr_dict ":" type(vector) "into" type(dest))
         implements(Maskable) verify(verify::reduction)
+        patterns(patterns::reduce_one_element)
     }
     /// Combines the elements along some dimensions.
     MultiDimReductionOp = "multi_reduction" {
@@ -50,6 +52,7 @@ ops! { dialect "vector" as COMPUTE_OPS;
         attributes(kind: CombiningKind, reduction_dims: I64Array) same_type(acc, dest) traits(Pure)
         format(kind "," source "," acc attr_dict reduction_dims ":" type(source) "to" type(dest))
         implements(Maskable) verify(verify::multi_reduction)
+        patterns(patterns::reduce_unit_dims)
     }
     /// Gives the running combinations along one dimension, and the last of them.
     ScanOp = "scan" {
@@ -59,10 +62,12 @@ ops! { dialect "vector" as COMPUTE_OPS;
         same_type(source, dest; initial_value, accumulated_value) traits(Pure)
         format(kind "," source "," initial_value attr_dict ":" type(source) "," type(initial_value))
         verify(verify::scan)
+        result_names(name_results_as_declared)
     }
     /// Gives 0, 1, 2 and so on.
     StepOp = "step" {
         results(result: INDICES) traits(Pure) format(attr_dict ":" type(result))
+        patterns(patterns::compare_step)
     }
     /// Gives the factor by which this machine scales scalable dimensions.
     VectorScaleOp = "vscale" {

@@ -3,6 +3,8 @@
 use terrace_api::prelude::*;
 
 use super::MASK;
+use crate::fold::memory as fold;
+use crate::patterns::memory as patterns;
 use crate::verify::memory as verify;
 use crate::{Maskable, syntax};
 
@@ -21,6 +23,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         derive(padding = Type::element_type(base))
         syntax(syntax::parse_transfer_read, syntax::print_transfer_read)
         implements(Maskable, MemoryEffects, ConditionallySpeculatable) verify(verify::transfer::<TransferReadOp>)
+        fold(fold::transfer_read) patterns(patterns::read_of_write)
     }
     /// Writes a slice, except where it is masked off or out of bounds.
     TransferWriteOp = "transfer_write" {
@@ -28,6 +31,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         attributes(permutation_map: AffineMapAttr, in_bounds: ArrayOf<BoolAttr>) results(result: optional RANKED_TENSOR)
         syntax(syntax::parse_transfer_write, syntax::print_transfer_write)
         implements(Maskable, MemoryEffects, ConditionallySpeculatable, DestinationStyle) verify(verify::transfer_write)
+        fold(fold::transfer_write) patterns(patterns::overwritten_write)
     }
     /// Reads a slice whose rows are contiguous.
     LoadOp = "load" {
@@ -35,6 +39,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         attributes(nontemporal: optional BoolAttr = false, alignment: optional AlignmentAttr) effects(read(base))
         format(base "[" indices "]" attr_dict ":" type(base) "," type(result))
         verify(verify::load)
+        fold(fold::contiguous_access)
     }
     /// Writes a slice whose rows are contiguous.
     StoreOp = "store" {
@@ -42,6 +47,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         attributes(nontemporal: optional BoolAttr = false, alignment: optional AlignmentAttr) effects(write(base))
         format(valueToStore "," base "[" indices "]" attr_dict ":" type(base) "," type(valueToStore))
         verify(verify::store)
+        fold(fold::contiguous_access)
     }
     /// Reads the elements where a mask is true, and takes the others from a vector.
     MaskedLoadOp = "maskedload" {
@@ -53,6 +59,7 @@ ops! { dialect "vector" as MEMORY_OPS;
             ":" type(base) "," type(mask) "," type(pass_thru) "into" type(result)
         )
         verify(verify::masked_access)
+        fold(fold::contiguous_access) patterns(patterns::empty_access, patterns::full_access)
     }
     /// Writes the elements where a mask is true.
     MaskedStoreOp = "maskedstore" {
@@ -60,6 +67,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         attributes(alignment: optional AlignmentAttr) effects(write(base))
         format(base "[" indices "]" "," mask "," valueToStore attr_dict ":" type(base) "," type(mask) "," type(valueToStore))
         verify(verify::masked_access)
+        fold(fold::contiguous_access) patterns(patterns::empty_access, patterns::full_access)
     }
     /// Reads consecutive elements into the places where a mask is true, and takes the others from a vector.
     ExpandLoadOp = "expandload" {
@@ -71,6 +79,7 @@ ops! { dialect "vector" as MEMORY_OPS;
             ":" type(base) "," type(mask) "," type(pass_thru) "into" type(result)
         )
         verify(verify::masked_access)
+        patterns(patterns::empty_access, patterns::full_access)
     }
     /// Writes the elements where a mask is true to consecutive places.
     CompressStoreOp = "compressstore" {
@@ -80,6 +89,7 @@ ops! { dialect "vector" as MEMORY_OPS;
         attributes(alignment: optional AlignmentAttr) effects(write(base))
         format(base "[" indices "]" "," mask "," valueToStore attr_dict ":" type(base) "," type(mask) "," type(valueToStore))
         verify(verify::masked_access)
+        patterns(patterns::empty_access, patterns::full_access)
     }
     /// Reads the elements at a vector of distances from a position, where a mask is true.
     GatherOp = "gather" {
@@ -93,6 +103,7 @@ ops! { dialect "vector" as MEMORY_OPS;
             ":" type(base) "," type(indices) "," type(mask) "," type(pass_thru) "into" type(result)
         )
         implements(Maskable) verify(verify::masked_access)
+        patterns(patterns::empty_access, patterns::consecutive_access)
     }
     /// Writes elements at a vector of distances from a position, where a mask is true.
     ScatterOp = "scatter" {
@@ -106,6 +117,7 @@ ops! { dialect "vector" as MEMORY_OPS;
             ":" type(base) "," type(indices) "," type(mask) "," type(valueToStore) ("->" type(result)^)?
         )
         verify(verify::masked_access, verify::scatter)
+        patterns(patterns::empty_access, patterns::consecutive_access)
     }
     /// Views the last dimensions of a memref as those of its vector elements.
     TypeCastOp = "type_cast" {

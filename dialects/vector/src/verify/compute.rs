@@ -35,7 +35,7 @@ pub fn contract(op: ContractionOp, ir: &Ir) -> Result {
             );
         }
     }
-    let mut is_contracted = false;
+    let mut contracted = 0;
     for (iterator, kind) in (0..).zip(op.iterator_types(ir)) {
         let [in_lhs, in_rhs, in_acc] = [0, 1, 2].map(|operand| maps[operand].uses_dim(iterator));
         ensure!(in_lhs || in_rhs, "iterator {iterator} indexes neither 'lhs' nor 'rhs'");
@@ -45,10 +45,13 @@ pub fn contract(op: ContractionOp, ir: &Ir) -> Result {
             "iterator {iterator} is not contracted, so 'acc' must be a vector"
         );
         ensure!(!(contracts && in_acc), "iterator {iterator} is contracted, so it cannot index 'acc'");
-        is_contracted |= contracts;
+        contracted += usize::from(contracts);
     }
-    ensure!(is_contracted, "needs a reduction iterator that indexes both 'lhs' and 'rhs'");
-    ensure!(acc.rank() != Some(0), "contracts every dimension, so 'acc' must be a scalar, but is {acc}");
+    ensure!(contracted > 0, "needs a reduction iterator that indexes both 'lhs' and 'rhs'");
+    ensure!(
+        contracted < extents.len() || !acc.is_vector(),
+        "contracts every iterator, so 'acc' must be a scalar"
+    );
     combines(op.kind(ir), acc)
 }
 
