@@ -2,6 +2,25 @@
 //!
 //! An [`Ir`] holds one module. [`Op`], [`Value`], [`Block`] and [`Region`] are small `Copy` handles
 //! whose methods take the `Ir` to read from, and every change goes through a [`Builder`].
+//!
+//! Dialects give their ops typed views with `build` functions. Without one, an op is made from an [`OpSpec`]:
+//!
+//! ```
+//! use terrace_ir::{Context, Ir, OpDef, OpSpec, Type};
+//!
+//! let spec = |name| OpSpec::new(OpDef::unregistered(name));
+//! let mut ir = Ir::new(&Context::new());
+//! let b = &mut ir.builder();
+//! let root = b.create(&OpSpec { region_count: 1, ..spec("demo.graph") });
+//! let input = b.fill_block(root.region(b, 0), &[Type::F32], |b, arguments| {
+//!     b.create(&OpSpec { operands: arguments.into(), ..spec("demo.print") });
+//!     arguments[0]
+//! });
+//!
+//! root.verify(&ir)?;
+//! assert!(input.users(&ir).map(|user| user.name(&ir)).eq(["demo.print"]));
+//! # Ok::<(), terrace_source::Diagnostic>(())
+//! ```
 
 mod build;
 mod context;

@@ -16,7 +16,7 @@
 //! | To | Use |
 //! |---|---|
 //! | read, transform and print with everything built in | the functions on this page |
-//! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`] |
+//! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`]; the module `guide` has examples |
 //! | name the ops of a built-in dialect | [`dialects`] |
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
 //! | write a data-flow analysis | [`dataflow`] |
@@ -29,6 +29,8 @@
 //! `terrace` command. Both are on by default.
 
 pub mod dialects;
+#[cfg(feature = "all-dialects")]
+pub mod guide;
 
 use std::path::Path;
 use std::sync::Arc;

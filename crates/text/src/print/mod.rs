@@ -97,7 +97,7 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions, out: &mut (dyn Write + Sen
     })
 }
 
-/// [`print`] into a string.
+/// [`print()`] into a string.
 pub fn to_string(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     let mut text = Vec::new();
     print(ir, op, options, &mut text).expect("writing to memory cannot fail");

@@ -123,7 +123,7 @@ impl Names {
         };
         namer.enter_body(root.arena());
         namer.name_results(root);
-        if root.result_count(ir) == 0 {
+        if !options.generic && !options.unique_ids {
             namer.counters = Counters::default();
         }
         namer.waiting.extend(root.regions(ir));
