@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::ops::Range;
 
 use terrace_ir::{Arity, Attr, Block, Builder, Field, Ir, Op, OpInterface, Type, Value, Values};
@@ -52,7 +53,7 @@ pub trait Branch: AnyOp {
         let Some(group) = operands.group else { return 0..0 };
         let all = op.range_of(ir, group);
         let Some((_, sizes)) = list_sizes(ir, op, group).filter(|_| !all.is_empty()) else { return all };
-        let start = all.start + sizes.iter().take(operands.list).sum::<i64>() as usize;
+        let start = all.start + length_before(sizes, operands.list);
         start..start + sizes.get(operands.list).map_or(0, |&size| size as usize)
     }
 
@@ -125,4 +126,24 @@ impl OpInterface for dyn Branch {
             Ok(())
         })
     }
+}
+
+/// The sum of the first `count` of `sizes`. Passes ask this for each case of a switch, so long lists are summed once.
+fn length_before(sizes: &'static [i64], count: usize) -> usize {
+    const FEW: usize = 64;
+    thread_local!(static LAST: RefCell<(&'static [i64], Vec<i64>)> = const { RefCell::new((&[], Vec::new())) });
+    let count = count.min(sizes.len());
+    if count <= FEW {
+        return sizes[..count].iter().sum::<i64>() as usize;
+    }
+    LAST.with_borrow_mut(|(summed, totals)| {
+        if !std::ptr::eq(*summed, sizes) {
+            *summed = sizes;
+            totals.clear();
+        }
+        for &size in sizes.get(totals.len()..count).unwrap_or_default() {
+            totals.push(totals.last().unwrap_or(&0) + size);
+        }
+        totals[count - 1] as usize
+    })
 }
