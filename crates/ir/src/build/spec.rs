@@ -62,7 +62,8 @@ impl OpSpec {
         }
         self.discardable = Attr::EMPTY_DICTIONARY;
         self.regions.clear();
-        self.region_count = signature.regions.iter().filter(|region| !region.is_variadic).count();
+        self.region_count = signature.regions.len()
+            - usize::from(signature.regions.last().is_some_and(|last| last.is_variadic));
         self.successors.clear();
     }
 

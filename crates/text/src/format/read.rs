@@ -164,7 +164,7 @@ impl OpParser<'_> {
                     Some(def) => self.stripped_type(def)?,
                     None => self.ty()?,
                 };
-                self.set_types(field, &[ty]);
+                self.set_type(field, ty);
             }
             (Arity::Optional, _) => {
                 let ty = self.optional_type()?;

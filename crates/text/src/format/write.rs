@@ -1,4 +1,4 @@
-use terrace_ir::{Arity, Field, Ir, Op, Region, Spacing, Types};
+use terrace_ir::{Arity, Field, Ir, Op, Region, Signature, Spacing, Types, ValueDef};
 
 use super::{Element, Format};
 use crate::{OpPrinter, RegionStyle};
@@ -8,17 +8,27 @@ pub(super) struct Program {
     steps: Vec<Step>,
     /// The attributes that the format shows outside its dictionary.
     shown: Vec<Field>,
+    shows_all_attributes: bool,
 }
 
 enum Step {
     Text(String),
     Newline,
+    /// The commonest elements, where the signature fixes the value's position.
+    Operand(usize),
+    OperandType(usize),
+    ResultType(usize),
     Element(&'static Element),
-    If { anchors: &'static [Field], then: Vec<Step>, otherwise: Vec<Step> },
+    If {
+        anchors: &'static [Field],
+        then: Vec<Step>,
+        otherwise: Vec<Step>,
+    },
 }
 
 /// Spacing is decided as if every optional group were present, as in MLIR.
 struct Compiler {
+    signature: &'static Signature,
     spacing: Spacing,
     shown: Vec<Field>,
 }
@@ -58,11 +68,25 @@ impl Compiler {
                     if self.spacing.value() {
                         push_text(&mut steps, " ");
                     }
-                    steps.push(Step::Element(element));
+                    steps.push(self.direct_step(element).unwrap_or(Step::Element(element)));
                 }
             }
         }
         steps
+    }
+
+    fn direct_step(&self, element: &Element) -> Option<Step> {
+        let position = |groups: &[ValueDef], field: Field| {
+            let is_fixed = groups[..=field.index()].iter().all(|group| group.arity == Arity::Single);
+            (is_fixed && groups[field.index()].constraint.def.is_none()).then_some(field.index())
+        };
+        let Signature { operands, results, .. } = self.signature;
+        match *element {
+            Element::Field(field @ Field::Operands(_)) => position(operands, field).map(Step::Operand),
+            Element::Types(&[field @ Field::Operands(_)]) => position(operands, field).map(Step::OperandType),
+            Element::Types(&[field @ Field::Results(_)]) => position(results, field).map(Step::ResultType),
+            _ => None,
+        }
     }
 }
 
@@ -77,15 +101,18 @@ impl Format {
     #[inline]
     pub(crate) fn write(&self, op: Op, ir: &Ir, printer: &mut OpPrinter<'_>) {
         let program = self.printing.get_or_init(|| {
-            let mut compiler = Compiler { spacing: Spacing::START, shown: Vec::new() };
+            let signature = op.def(ir).signature;
+            let mut compiler = Compiler { signature, spacing: Spacing::START, shown: Vec::new() };
             let steps = compiler.compile(self.elements);
-            for group in op.def(ir).signature.operands {
+            for group in signature.operands {
                 if let Arity::Nested(sizes) = group.arity {
                     compiler.shown.push(sizes);
                 }
             }
             compiler.shown.retain(|field| matches!(field, Field::Attribute(_)));
-            Program { steps, shown: compiler.shown }
+            let is_shown = |field: &Field| compiler.shown.contains(field) || signature.is_group_sizes(*field);
+            let shows_all_attributes = signature.attributes_by_name().iter().all(is_shown);
+            Program { steps, shown: compiler.shown, shows_all_attributes }
         });
         program.run(&program.steps, op, ir, printer);
     }
@@ -97,6 +124,9 @@ impl Program {
             match step {
                 Step::Text(text) => _ = p.text(text),
                 Step::Newline => _ = p.newline(),
+                Step::Operand(index) => _ = p.operand(op.operand(ir, *index)),
+                Step::OperandType(index) => _ = p.ty(op.operand(ir, *index).ty(ir)),
+                Step::ResultType(index) => _ = p.ty(op.result(ir, *index).ty(ir)),
                 Step::Element(element) => self.element(element, op, ir, p),
                 Step::If { anchors, then, otherwise } => {
                     let is_present = anchors.iter().any(|&anchor| is_present(ir, op, anchor));
@@ -118,6 +148,9 @@ impl Program {
             Element::Types(&[field]) => _ = p.field_types(op, field),
             Element::Types(fields) | Element::QualifiedTypes(fields) => _ = p.types(&types(fields)),
             Element::FunctionalType(inputs, results) => _ = p.function_type(&types(inputs), &types(results)),
+            Element::AttrDict { keyword: false } if self.shows_all_attributes => {
+                p.dictionary(" ", op.discardable_attrs(ir));
+            }
             Element::AttrDict { keyword } => {
                 let is_hidden = |field| self.shown.contains(&field) || !is_present(ir, op, field);
                 p.remaining_attrs(op, if keyword { " attributes " } else { " " }, is_hidden);

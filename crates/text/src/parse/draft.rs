@@ -17,6 +17,8 @@ pub(super) struct Draft {
     pub named_results: usize,
     /// The groups of operands, and then those of results.
     groups: Vec<Group>,
+    /// How many of them have no types yet.
+    untyped_groups: usize,
     operands: Vec<ValueRef>,
     types: Vec<Type>,
     /// Reused for each dictionary.
@@ -46,6 +48,7 @@ impl Default for Draft {
             name_offset: 0,
             named_results: 0,
             groups: Vec::new(),
+            untyped_groups: 0,
             operands: Vec::new(),
             types: Vec::new(),
             entries: Vec::new(),
@@ -59,8 +62,9 @@ impl Draft {
     #[inline]
     pub fn start_fields(&mut self) {
         let signature = self.signature();
+        self.untyped_groups = signature.operands.len() + signature.results.len();
         self.groups.clear();
-        self.groups.resize(signature.operands.len() + signature.results.len(), Group::default());
+        self.groups.resize(self.untyped_groups, Group::default());
         self.operands.clear();
         self.types.clear();
     }
@@ -123,12 +127,9 @@ impl Draft {
     /// Fills in the types that the signature's rules determine.
     #[inline]
     fn apply_rules(&mut self) -> Result {
-        let unknown = |draft: &Self| {
-            draft.groups.iter().filter(|group| matches!(group.types, GroupTypes::Unknown)).count()
-        };
-        let mut remaining = usize::MAX;
-        while let now @ 1.. = unknown(self)
-            && now < std::mem::replace(&mut remaining, now)
+        let mut before = usize::MAX;
+        while self.untyped_groups > 0
+            && self.untyped_groups < std::mem::replace(&mut before, self.untyped_groups)
         {
             self.signature().rules.iter().try_for_each(|rule| self.apply_rule(rule))?;
         }
@@ -180,8 +181,16 @@ impl Draft {
     #[inline]
     fn fill(&mut self, field: Field, types: GroupTypes) {
         if self.is_unknown(field) {
-            self.group_mut(field).types = types;
+            self.set_types(field, types);
         }
+    }
+
+    #[inline(always)]
+    fn set_types(&mut self, field: Field, types: GroupTypes) {
+        let is_known = |types: &GroupTypes| usize::from(!matches!(types, GroupTypes::Unknown));
+        let now_known = is_known(&types);
+        let was_known = is_known(&std::mem::replace(&mut self.group_mut(field).types, types));
+        self.untyped_groups = self.untyped_groups + was_known - now_known;
     }
 }
 
@@ -220,7 +229,7 @@ impl OpParser<'_> {
     pub fn set_operands(&mut self, field: Field, operands: &[ValueRef]) {
         let draft = &mut *self.draft;
         let start = draft.operands.len();
-        draft.operands.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| draft.operands.push(operand));
         draft.group_mut(field).operands = start..start + operands.len();
     }
 
@@ -237,14 +246,14 @@ impl OpParser<'_> {
     pub fn set_types(&mut self, field: Field, types: &[Type]) {
         let draft = &mut *self.draft;
         let start = draft.types.len();
-        draft.types.extend_from_slice(types);
-        draft.group_mut(field).types = GroupTypes::Listed(start..start + types.len());
+        types.iter().for_each(|&ty| draft.types.push(ty));
+        draft.set_types(field, GroupTypes::Listed(start..start + types.len()));
     }
 
     /// Gives every operand of a group, or a single result, the type `ty`.
     #[inline]
     pub fn set_type(&mut self, field: Field, ty: Type) {
-        self.draft.group_mut(field).types = GroupTypes::All(ty);
+        self.draft.set_types(field, GroupTypes::All(ty));
     }
 
     /// Sets or clears an inherent attribute.
