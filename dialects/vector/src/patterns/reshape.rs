@@ -74,7 +74,11 @@ pub fn shuffle_of_splats(op: ShuffleOp, b: &mut Builder<'_>) -> Option<()> {
 
 pub fn interleaving_shuffle(op: ShuffleOp, b: &mut Builder<'_>) -> Option<()> {
     let (first, second) = (op.v1(b), op.v2(b));
-    let &[length] = sizes_of(first.ty(b)) else { return None };
+    let length = match *sizes_of(first.ty(b)) {
+        [] => 1,
+        [length] => length,
+        _ => return None,
+    };
     let alternates = op.mask(b).iter().copied().eq((0..length).flat_map(|index| [index, index + length]));
     (alternates && first.ty(b) == second.ty(b))
         .then(|| replace(b, op, |b, _| InterleaveOp::build(b, first, second)))?
