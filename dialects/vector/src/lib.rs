@@ -1,4 +1,16 @@
 //! The vector dialect: computing on, rearranging, loading and storing vectors of any rank.
+//!
+//! # Differences from MLIR
+//!
+//! Each avoids a change that can alter what a program computes, or IR that has no meaning.
+//!
+//! - A reduction of one element, or of no dimension, keeps the effect of its mask and its accumulator.
+//! - A scalable dimension is never taken to have just its least size.
+//! - A sum is merged into a contraction only if that adds.
+//! - A shape cast is merged into a broadcast only if the elements stay in their order.
+//! - Slices and transfers are looked past only if they do not overlap, whatever their maps and masks.
+//! - The verifier also refuses an inserted value or a mask of the wrong shape, a reduction along a
+//!   dimension that does not exist, and a contraction whose operands disagree on a size.
 
 mod attributes;
 mod build;

@@ -108,6 +108,11 @@ pub(crate) fn is_masked(ir: &Ir, op: impl Transfer) -> bool {
     op.transfer_mask(ir).is_some() || MaskOp::around(ir, op).is_some()
 }
 
+/// Whether `op` moves every element of its vector: none is masked off, and none can be out of bounds.
+pub(crate) fn moves_all(ir: &Ir, op: impl Transfer) -> bool {
+    !is_masked(ir, op) && !op.may_be_out_of_bounds(ir)
+}
+
 /// Whether two transfers pair the same places with the same elements of one type of vector.
 pub(crate) fn are_same_slice(ir: &Ir, first: impl Transfer, second: impl Transfer) -> bool {
     first.vector_type(ir) == second.vector_type(ir)

@@ -1,19 +1,15 @@
 //! Folds of ops that make a vector from scalars or bounds, or take one apart.
 
 use terrace_api::prelude::*;
-use terrace_shaped::reroute;
 
 use super::number_of;
-use crate::producers::{shape_cast_source, splat_source};
+use crate::producers::splat_source;
 use crate::*;
 
 pub fn to_elements(op: ToElementsOp, b: &mut Builder<'_>) -> Option<Folded> {
     let source = op.source(b);
     if let Some(packed) = source.defined_by::<FromElementsOp>(b) {
         return Some(packed.iter_operands(b).collect());
-    }
-    if let Some(uncast) = shape_cast_source(b, source).filter(|uncast| !uncast.ty(b).is_scalable()) {
-        return reroute(b, *op, 0, uncast);
     }
     Some(std::iter::repeat_n(splat_source(b, source)?, op.result_count(b)).collect())
 }

@@ -5,7 +5,7 @@ use terrace_shaped::improve_operands;
 
 use super::number_of;
 use crate::producers::updates;
-use crate::transfer::{are_disjoint, are_same_slice, is_masked};
+use crate::transfer::{are_disjoint, are_same_slice, is_masked, moves_all};
 use crate::*;
 
 /// Looks past casts of the memref, as long as its rows stay known to be contiguous.
@@ -92,7 +92,8 @@ fn rewritten_tensor(write: TransferWriteOp, b: &Builder<'_>) -> Option<Value> {
         && vector.rank() > Some(0)
         && ty.element_type() == vector.element_type()
         && [read.permutation_map(b), write.permutation_map(b)].iter().all(|map| map.is_identity())
-        && !(read.may_be_out_of_bounds(b) || write.may_be_out_of_bounds(b))
+        && moves_all(b, read)
+        && moves_all(b, write)
         && read.indices(b).into_iter().chain(write.indices(b)).all(|index| b.is_zero(index));
     (copies_all || (read.base(b) == write.base(b) && are_same_slice(b, read, write))).then(|| read.base(b))
 }

@@ -108,6 +108,6 @@ pub fn compare_step(op: StepOp, b: &mut Builder<'_>) -> Option<()> {
         };
         (b.constant_scalar(compare.rhs(b))?.as_i64()? >= least_bound).then_some((compare, answer))
     })?;
-    b.location = compare.location(b);
+    (b.point, b.location) = (InsertPoint::before(compare), compare.location(b));
     replace_by_constant(b, compare, Attr::splat(compare.result(b).ty(b), Attr::bool(answer)))
 }

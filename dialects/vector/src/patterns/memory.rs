@@ -7,7 +7,7 @@ use terrace_tensor::{ExtractSliceOp, InsertSliceOp};
 use super::replace;
 use crate::positions::Indices;
 use crate::producers::updates;
-use crate::transfer::{are_disjoint, are_same_slice, extents, is_masked};
+use crate::transfer::{are_disjoint, are_same_slice, extents, moves_all};
 use crate::*;
 
 /// The operands of a masked load or store, of a gather or of a scatter.
@@ -71,8 +71,8 @@ pub fn read_of_write(read: TransferReadOp, b: &mut Builder<'_>) -> Option<()> {
     let write = read.base(b).defined_by::<TransferWriteOp>(b)?;
     let (read_map, write_map) = (read.permutation_map(b), write.permutation_map(b));
     let (vector, ty) = (write.value_to_store(b), read.vector_type(b));
-    let is_same_chunk = !(is_masked(b, read) || is_masked(b, write))
-        && !(read.may_be_out_of_bounds(b) || write.may_be_out_of_bounds(b))
+    let is_same_chunk = moves_all(b, read)
+        && moves_all(b, write)
         && read.indices(b) == write.indices(b)
         && extents(b, read) == extents(b, write)
         && read_map.used_inputs() == write_map.used_inputs()
