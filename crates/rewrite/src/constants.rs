@@ -41,6 +41,8 @@ impl ConstantPool {
                 if block != home || op.previous(b).is_some_and(|before| !before.has(b, Traits::ConstantLike))
                 {
                     b.unheard(|b| b.move_op(op, InsertPoint::start(b, home)));
+                }
+                if block != home {
                     b.set_location(op, Location::default());
                 }
                 true
