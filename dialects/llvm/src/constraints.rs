@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 
-use crate::types::*;
+use crate::*;
 
 /// The element of a vector that LLVM has, or else `ty` itself.
 #[inline]
@@ -37,6 +37,12 @@ type_constraints! {
 attr_spec! {
     pub FunctionAttr(LLVMFunctionType => LLVMFunctionType) = "an LLVM function type", AttrForm::Any,
         |attr| LLVMFunctionType::cast(attr.as_type()?), |ty| Attr::from_type(*ty);
+    pub OverflowBits(IntegerOverflowFlags => IntegerOverflowFlags) = "overflow flags, or an i32 with their bits",
+        AttrForm::Custom {
+            parse: |p| p.optional_constrained(Keyword::<IntegerOverflowFlags>::CONSTRAINT),
+            print: |p, flags| OverflowBits::read(flags).print(p),
+        },
+        |attr| Keyword::try_read(attr).or_else(|| IntegerOverflowFlags::from_attr(attr)), Keyword::make;
 }
 
 /// The type of a comparison of values of type `ty`.
@@ -49,13 +55,13 @@ pub fn with_flag(ty: Type) -> Type {
     *LLVMStructType::literal(&[ty, Type::I1])
 }
 
-pub(crate) fn extracted_type(spec: &OpSpec, ir: &Ir) -> Result<Types> {
-    let position = spec.attr_of(crate::ExtractValueOp::POSITION).and_then(Attr::as_dense_array);
+pub fn extracted_type(spec: &OpSpec, ir: &Ir) -> Result<Types> {
+    let position = spec.attr_of(ExtractValueOp::POSITION).and_then(Attr::as_dense_array);
     Ok(smallvec![type_at(spec.operands[0].ty(ir), position.unwrap_or_default())?])
 }
 
-pub(crate) fn shuffled_type(spec: &OpSpec, ir: &Ir) -> Result<Types> {
-    let mask = spec.attr_of(crate::ShuffleVectorOp::MASK).and_then(Attr::as_dense_array).unwrap_or_default();
+pub fn shuffled_type(spec: &OpSpec, ir: &Ir) -> Result<Types> {
+    let mask = spec.attr_of(ShuffleVectorOp::MASK).and_then(Attr::as_dense_array).unwrap_or_default();
     let source = spec.operands[0].ty(ir);
     ensure!(is_compatible_vector(source), "shuffles vectors that LLVM has, but was given {source}");
     ensure!(!mask.is_empty(), "its mask cannot be empty");

@@ -12,8 +12,8 @@ pub fn poison(_: Op, _: &Ir) -> Attr {
     *PoisonAttr::new()
 }
 
-pub fn zero(_: Op, _: &Ir) -> Attr {
-    *ZeroAttr::new()
+pub fn zero(op: ZeroOp, ir: &Ir) -> Attr {
+    Attr::zero(op.result(ir).ty(ir)).unwrap_or_else(|| *ZeroAttr::new())
 }
 
 pub fn local_equivalent(op: DSOLocalEquivalentOp, ir: &Ir) -> Attr {
@@ -100,10 +100,7 @@ pub fn gep(op: GEPOp, b: &mut Builder<'_>) -> Option<Folded> {
 
 pub fn shuffle(op: ShuffleVectorOp, b: &mut Builder<'_>) -> Option<Folded> {
     let ty = op.v1(b).ty(b);
-    match (ty.shape()?, op.mask(b)) {
-        ([1], &[lane @ (0 | 1)]) if !ty.is_scalable() => Some(op.operand(b, lane as usize).into()),
-        _ => None,
-    }
+    (op.mask(b) == [0] && op.result(b).ty(b) == ty && !ty.is_scalable()).then(|| op.v1(b).into())
 }
 
 pub fn extract_value(op: ExtractValueOp, b: &mut Builder<'_>) -> Option<Folded> {
@@ -116,16 +113,20 @@ pub fn extract_value(op: ExtractValueOp, b: &mut Builder<'_>) -> Option<Folded> 
             position.iter().try_fold(aggregate, |aggregate, &index| constant_member(aggregate, index))?;
         return member.ty().is_none_or(|ty| ty == op.result(b).ty(b)).then(|| member.into());
     }
-    let (mut container, mut position) = (start, position);
+    // `nearest` follows `container` until the search goes inside an inserted member.
+    let (mut container, mut nearest, mut rest) = (start, start, position);
     // Insertions can form a cycle in unreachable code.
     for _ in 0..b.value_capacity(op.arena()) {
         match container.defined_by::<InsertValueOp>(b).map(|insert| (insert, insert.position(b))) {
-            Some((insert, written)) if written == position => return Some(insert.value(b).into()),
-            Some((insert, written)) if position.starts_with(written) => {
-                (container, position) = (insert.value(b), &position[written.len()..]);
+            Some((insert, written)) if written == rest => return Some(insert.value(b).into()),
+            Some((insert, written)) if rest.starts_with(written) => {
+                (container, rest) = (insert.value(b), &rest[written.len()..]);
             }
-            Some((insert, written)) if !written.starts_with(position) => container = insert.container(b),
-            _ => return (container != start).then(|| redirect(op, b, container, position)),
+            Some((insert, written)) if !written.starts_with(rest) => {
+                container = insert.container(b);
+                nearest = if rest.len() == position.len() { container } else { nearest };
+            }
+            _ => return (nearest != start).then(|| redirect(op, b, nearest, position)),
         }
     }
     None

@@ -56,10 +56,6 @@ fn materialize_constant(b: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Op
         Some(PoisonOp::build(b, ty).into())
     } else if ZeroAttr::cast(value).is_some() {
         Some(ZeroOp::build(b, ty).into())
-    } else if let Some(address) = BlockAddressAttr::cast(value) {
-        Some(BlockAddressOp::build(b, ty, address).into())
-    } else if let Some(equivalent) = DSOLocalEquivalentAttr::cast(value) {
-        Some(DSOLocalEquivalentOp::build(b, ty, equivalent.sym()).into())
     } else {
         let is_number = value.is_integer() || value.as_float().is_some() || value.is_elements();
         (is_number && value.ty() == Some(ty) && is_compatible(ty))

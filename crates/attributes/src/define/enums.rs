@@ -203,7 +203,7 @@ impl EnumDef {
         let start = out.len();
         let mut all_bare = true;
         self.write_names(value, out, |name| all_bare &= is_bare_identifier(name.as_bytes()));
-        let several = self.quoted && self.separator.is_some() && value.count_ones() > 1;
+        let several = self.quoted && value.count_ones() > 1 && self.position(value).is_none();
         if several || !all_bare || out.len() == start {
             out.truncate(start);
             self.write_string(value, out);

@@ -11,10 +11,13 @@ impl OpPrinter<'_> {
         let (ir, options) = (self.ir(), self.job.options);
         let location = options.debug_info.then(|| op.location(ir).attr(ir));
         if self.is_collecting() {
-            location.into_iter().for_each(|location| _ = self.mention_location(location));
+            // Aliases are chosen with the location first, but the text has it last.
+            let (before, after) = if self.job.follows_text { (None, location) } else { (location, None) };
+            before.into_iter().for_each(|location| _ = self.mention_location(location));
             if self.may_mention_aliases(op) {
                 self.operation(op);
             }
+            after.into_iter().for_each(|location| _ = self.mention_location(location));
             return;
         }
         self.indent().results(op);

@@ -39,8 +39,8 @@ macro_rules! is_one_of {
 
 attr_spec! {
     pub DIScope: AnyAttr = "a debug scope", |attr| is_one_of!(
-        attr: DICommonBlockAttr | DICompileUnitAttr | DICompositeTypeAttr | DIFileAttr | DILexicalBlockAttr
-            | DILexicalBlockFileAttr | DISubprogramAttr | DIModuleAttr | DINamespaceAttr
+        attr: DICommonBlockAttr | DICompileUnitAttr | DICompositeTypeAttr | DIDerivedTypeAttr | DIFileAttr
+            | DILexicalBlockAttr | DILexicalBlockFileAttr | DISubprogramAttr | DIModuleAttr | DINamespaceAttr
     );
     pub DIType: AnyAttr = "a debug type", |attr| is_one_of!(
         attr: DINullTypeAttr | DIBasicTypeAttr | DICompositeTypeAttr | DIDerivedTypeAttr | DIStringTypeAttr

@@ -92,24 +92,33 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     MatrixColumnMajorLoadOp = "intr.matrix.column.major.load" {
         operands(data: POINTER, stride: SIGNLESS_INTEGER) results(result: VECTOR)
         attributes(isVolatile: BoolAttr, rows: I32Attr, columns: I32Attr)
-        format(data "," "<" "stride" "=" stride ">" attr_dict ":" type(result) "from" type(data) "stride" type(stride))
+        format(
+            data "," "<" "stride" "=" stride ">" attr_dict
+            ":" custom(syntax::MATRIX_TYPE, type(result)) "from" type(data) "stride" type(stride)
+        )
     }
     /// Writes a matrix with its columns `stride` elements apart.
     MatrixColumnMajorStoreOp = "intr.matrix.column.major.store" {
         operands(matrix: VECTOR, data: POINTER, stride: SIGNLESS_INTEGER)
         attributes(isVolatile: BoolAttr, rows: I32Attr, columns: I32Attr)
-        format(matrix "," data "," "<" "stride" "=" stride ">" attr_dict ":" type(matrix) "to" type(data) "stride" type(stride))
+        format(
+            matrix "," data "," "<" "stride" "=" stride ">" attr_dict
+            ":" custom(syntax::MATRIX_TYPE, type(matrix)) "to" type(data) "stride" type(stride)
+        )
     }
     /// Multiplies two matrices that are stored by columns.
     MatrixMultiplyOp = "intr.matrix.multiply" {
         operands(lhs: VECTOR, rhs: VECTOR) results(result: VECTOR)
         attributes(lhs_rows: I32Attr, lhs_columns: I32Attr, rhs_columns: I32Attr)
-        format(lhs "," rhs attr_dict ":" functional_type(operands, results))
+        format(
+            lhs "," rhs attr_dict ":" "(" custom(syntax::MATRIX_TYPE, type(lhs)) "," custom(syntax::MATRIX_TYPE, type(rhs)) ")"
+            "->" custom(syntax::MATRIX_TYPE, type(result))
+        )
     }
     /// Transposes a matrix that is stored by columns.
     MatrixTransposeOp = "intr.matrix.transpose" {
         operands(matrix: VECTOR) attributes(rows: I32Attr, columns: I32Attr) results(result: VECTOR)
-        format(matrix attr_dict ":" type(matrix) "into" type(result))
+        format(matrix attr_dict ":" custom(syntax::MATRIX_TYPE, type(matrix)) "into" custom(syntax::MATRIX_TYPE, type(result)))
     }
 
     /// The factor in the length of scalable vectors.

@@ -31,7 +31,7 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// An op on two integers that wraps, unless its flags make that poison.
     WrappingOp {
         operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result) traits(Pure)
-        attributes(overflowFlags: Keyword<IntegerOverflowFlags> = IntegerOverflowFlags::NONE)
+        attributes(overflowFlags: OverflowBits = IntegerOverflowFlags::NONE)
         format(lhs "," rhs ("overflow" "<" overflowFlags^ ">")? attr_dict ":" type(result))
     }
     /// An op on two integers that drops a remainder, unless `exact` makes that poison.
@@ -153,7 +153,7 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Drops the high bits of an integer.
     TruncOp = "trunc" {
         operands(input: INTEGERS) results(result: INTEGERS) traits(Pure)
-        attributes(overflowFlags: Keyword<IntegerOverflowFlags> = IntegerOverflowFlags::NONE)
+        attributes(overflowFlags: OverflowBits = IntegerOverflowFlags::NONE)
         format(input ("overflow" "<" overflowFlags^ ">")? attr_dict ":" type(input) "to" type(result))
     }
     /// Converts a signed integer to a float.
@@ -185,14 +185,21 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Reads a member of a struct or array.
     ExtractValueOp = "extractvalue" {
         operands(container: AGGREGATE) attributes(position: I64Array) results(result: LLVM_TYPE)
-        infer(extracted_type) traits(Pure) format(container "" position attr_dict ":" type(container) " ")
+        infer(extracted_type) traits(Pure)
+        format(
+            container "" position attr_dict ":" type(container)
+            custom(syntax::MEMBER_TYPE, ref(container), ref(position), type(result))
+        )
         fold(fold::extract_value)
     }
     /// Copies a struct or array with one member replaced.
     InsertValueOp = "insertvalue" {
         operands(container: AGGREGATE, value: PRIMITIVE) attributes(position: I64Array) results(result: AGGREGATE)
         same_type(container, result) traits(Pure)
-        format(value "," container "" position attr_dict ":" type(container) custom(syntax::INSERTED_TYPE, type(value)))
+        format(
+            value "," container "" position attr_dict ":" type(container)
+            custom(syntax::MEMBER_TYPE, ref(container), ref(position), type(value))
+        )
         verify(verify::values::insert_value)
     }
     /// Reads a lane of a vector.

@@ -50,12 +50,31 @@ impl DestructurableAllocation for AllocaOp {
         element: Type,
     ) -> MemorySlot {
         let part = Self::build(b, self.result(b).ty(b), self.array_size(b), element);
-        // Accesses may count on the alignment that the whole had.
-        let natural = |ty| Layout::of(ty).map(|layout| layout.alignment as i64);
-        let alignment = self.alignment(b).or_else(|| natural(self.elem_type(b)));
-        part.set_alignment(b, alignment.filter(|&alignment| Some(alignment) > natural(element)));
+        let needed = assumed_alignment(b, self.result(b), element);
+        part.set_alignment(b, needed.filter(|_| needed > natural_alignment(element)));
         part.slot(b)
     }
+}
+
+fn natural_alignment(ty: Type) -> Option<i64> {
+    Layout::of(ty).map(|layout| layout.alignment as i64)
+}
+
+/// The greatest alignment that the accesses through `pointer` count on, of those that fit in a `part`.
+fn assumed_alignment(ir: &Ir, pointer: Value, part: Type) -> Option<i64> {
+    let size = |ty| Layout::of(ty).map(|layout| layout.size);
+    let (mut pending, mut greatest) = (vec![pointer], None);
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users(ir) {
+            pending.extend(user.cast::<GEPOp>(ir).map(|gep| gep.result(ir)));
+            let load = user.cast::<LoadOp>(ir).map(|load| (load.result(ir).ty(ir), load.alignment(ir)));
+            let store = user.cast::<StoreOp>(ir).map(|store| (store.value(ir).ty(ir), store.alignment(ir)));
+            if let Some((ty, stated)) = load.or(store).filter(|&(ty, _)| size(ty) <= size(part)) {
+                greatest = greatest.max(stated.or_else(|| natural_alignment(ty)));
+            }
+        }
+    }
+    greatest
 }
 
 macro_rules! dispensable {

@@ -79,7 +79,7 @@ impl Transfer {
         let loses_bytes = is_read && Some(members.iter().map(|member| member.size).sum()) != self.length(ir);
         let can = !loses_bytes
             && if self.is_fill { self.fits(ir, whole.slot) } else { self.covers(ir, whole.slot) };
-        if can && (is_read || self.is_fill) {
+        if can && is_read {
             used.extend(members.iter().map(|member| member.index));
         }
         can

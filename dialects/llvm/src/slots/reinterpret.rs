@@ -71,13 +71,11 @@ pub fn write(b: &mut Builder<'_>, whole: Value, part: Value) -> Value {
 /// The integer of `bits` bits each of whose bytes is `byte`.
 pub fn repeat(b: &mut Builder<'_>, byte: Value, bits: u32) -> Value {
     let ty = Type::integer(bits);
-    if bits == 8 {
-        return byte;
-    } else if let Some(byte) = fold::integer(b, byte).and_then(|byte| byte.to_u64()) {
+    if let Some(byte) = fold::integer(b, byte).and_then(|byte| byte.to_u64()) {
         let pattern = ApInt::from_le_bytes(bits, &vec![byte as u8; bits as usize / 8]);
         return ConstantOp::build(b, ty, Attr::from_apint(ty, &pattern)).result(b);
     }
-    let (mut value, mut filled) = (ZExtOp::build(b, ty, byte).result(b), 8);
+    let (mut value, mut filled) = (if bits == 8 { byte } else { ZExtOp::build(b, ty, byte).result(b) }, 8);
     while filled < bits {
         let amount = ConstantOp::integer(b, ty, filled.into());
         let shifted = ShlOp::build(b, value, amount).result(b);

@@ -62,16 +62,32 @@ pub const GEP_INDICES: Directive = Directive {
     },
 };
 
-/// No text: the type of the inserted value follows from the container and the position.
-pub const INSERTED_TYPE: Directive = Directive {
-    parse: |p, _| {
-        let position =
-            p.attr_so_far(InsertValueOp::POSITION).and_then(Attr::as_dense_array).unwrap_or_default();
-        let ty = type_at(p.types_so_far(InsertValueOp::CONTAINER)[0], position)?;
-        p.set_type(InsertValueOp::VALUE, ty);
+/// No text. Gives the third field the type of the member that the second selects in the first.
+pub const MEMBER_TYPE: Directive = Directive {
+    parse: |p, fields| {
+        let position = p.attr_so_far(fields[1]).and_then(Attr::as_dense_array).unwrap_or_default();
+        // Expected errors in existing test files sit where the op ends.
+        let ty = type_at(p.types_so_far(fields[0])[0], position).map_err(|error| {
+            p.error_at(p.offset(), format!("in the op that ends before this, {}", error.message()))
+        })?;
+        p.set_type(fields[2], ty);
         Ok(())
     },
     print: |_, _, _, _| {},
+};
+
+/// The type of a matrix, which is checked where it stands, since these ops usually take several lines.
+pub const MATRIX_TYPE: Directive = Directive {
+    parse: |p, fields| {
+        let (start, ty) = (p.offset(), p.ty()?);
+        p.set_type(fields[0], ty);
+        if ty.is_vector() {
+            Ok(())
+        } else {
+            Err(p.error_at(start, format!("a matrix is a vector, not {ty}")))
+        }
+    },
+    print: |op, _, p, fields| _ = p.field_types(op, fields[0]),
 };
 
 /// Reads `[...]`: successors whose operands go to the group `field`, each after what `prefix` reads.
@@ -100,6 +116,9 @@ pub const SWITCH_CASES: Directive = Directive {
             bail!("'value' must be an integer, but is {ty}")
         };
         parse_edges(p, SwitchOp::CASE_ARGUMENTS, |p| {
+            if !p.at_integer() {
+                return Err(p.error_at(p.offset(), "a case must start with an integer"));
+            }
             values.push(ApInt::from_i128(width, p.integer()?));
             p.expect(":")
         })?;

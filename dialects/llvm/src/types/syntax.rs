@@ -1,4 +1,4 @@
-//! The text of the types. Inside one of them, the others leave out `!llvm.`.
+//! The text of the types. Inside one of them, those that LLVM has leave out `!llvm.`.
 
 use std::cell::RefCell;
 
@@ -19,7 +19,7 @@ fn parse_inner(p: &mut Parser<'_>) -> Result<Type> {
 
 fn print_inner<'p, 'a>(p: &'p mut AttrPrinter<'a>, ty: Type) -> &'p mut AttrPrinter<'a> {
     match *ty.kind() {
-        TypeKind::Dialect { def, params } if def.dialect == "llvm" => {
+        TypeKind::Dialect { def, params } if def != LLVMPPCFP128Type::def() && is_compatible(ty) => {
             def.print_body(params, p.text(def.mnemonic));
             p
         }

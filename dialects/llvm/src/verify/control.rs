@@ -9,6 +9,7 @@ fn weights(op: Op, ir: &Ir, weights: Option<&[i64]>) -> Result {
     if let Some(weights @ [_, ..]) = weights {
         let (found, wanted) = (weights.len(), op.successor_count(ir));
         ensure!(found == wanted, "needs a weight for each of its {wanted} successors, but has {found}");
+        ensure!(weights.iter().any(|&weight| weight != 0), "its weights cannot all be zero");
     }
     Ok(())
 }

@@ -61,11 +61,7 @@ fn function_body(function: LLVMFuncOp, ir: &Ir) -> Result {
         let thrown = op.cast::<ResumeOp>(ir).map(|resume| resume.value(ir));
         if let Some(value) = thrown.or_else(|| Some(op.cast::<LandingpadOp>(ir)?.result(ir))) {
             let (found, first) = (value.ty(ir), *exception.get_or_insert(value.ty(ir)));
-            if found != first {
-                return Err(
-                    op.error(ir, format!("exceptions have type {first} in this function, not {found}"))
-                );
-            }
+            ensure!(found == first, "its exceptions must have one type, but there are {first} and {found}");
         } else if let Some(tag) = op.cast::<BlockTagOp>(ir).map(|op| op.tag(ir).id())
             && !tags.insert(tag)
         {
