@@ -20,10 +20,9 @@ pub fn local_equivalent(op: DSOLocalEquivalentOp, ir: &Ir) -> Attr {
     *DSOLocalEquivalentAttr::new(op.function_name(ir))
 }
 
-/// The integer that `value` is. The attribute of a constant may be wider than its type, as an index is.
+/// The constant that `value` is, if that is a scalar integer.
 pub fn integer(b: &Builder<'_>, value: Value) -> Option<ApInt> {
-    let (integer, width) = (b.constant(value)?.as_apint()?, value.ty(b).bit_width()?);
-    (integer.width() >= width).then(|| integer.sext_or_trunc(width))
+    b.constant(value)?.as_apint()
 }
 
 fn integer_result(b: &Builder<'_>, op: Op, value: &ApInt) -> Option<Folded> {

@@ -83,8 +83,7 @@ macro_rules! divisions {
     ($($op:ty: $is_signed:literal),*) => {$(
         impl ConditionallySpeculatable for $op {
             fn speculatability(&self, ir: &Ir) -> Speculatability {
-                let divisor = ir.constant_int(self.rhs(ir)).zip(self.rhs(ir).ty(ir).element_or_self().bit_width());
-                let divisor = divisor.map(|(divisor, width)| divisor.sext_or_trunc(width));
+                let divisor = ir.constant_int(self.rhs(ir));
                 divisor.is_some_and(|divisor| !(divisor.is_zero() || $is_signed && divisor.is_all_ones())).into()
             }
         }

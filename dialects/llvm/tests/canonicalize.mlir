@@ -64,3 +64,11 @@ llvm.func @flags_as_an_attribute(%x: i8) -> i8 {
   %0 = "llvm.sub"(%x, %x) <{overflowFlags = #llvm.overflow<nuw>}> : (i8, i8) -> i8
   llvm.return %0 : i8
 }
+
+// Other dialects see a constant in the type of its result.
+llvm.func @spelled_in_another_type() -> i64 {
+  %wide = llvm.mlir.constant(10 : index) : i64
+  %narrow = llvm.mlir.constant(-2 : i8) : i64
+  %eight = arith.addi %wide, %narrow : i64
+  llvm.return %eight : i64
+}

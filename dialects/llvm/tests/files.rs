@@ -3,7 +3,7 @@
 use terrace_testing::{Context, Opt, PassRegistry};
 
 fn main() -> std::process::ExitCode {
-    let dialects = [&terrace_builtin::DIALECT, &terrace_llvm::DIALECT];
+    let dialects = [&terrace_builtin::DIALECT, &terrace_arith::DIALECT, &terrace_llvm::DIALECT];
     let context = dialects.into_iter().fold(Context::new(), Context::with_dialect);
     let mut passes = PassRegistry::new();
     terrace_passes::register(&mut passes);

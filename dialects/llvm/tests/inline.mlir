@@ -64,3 +64,20 @@ llvm.func @keeps_its_calls() {
   llvm.call @strict() : () -> ()
   llvm.return
 }
+
+// -----
+
+// The second call may write through the pointer that the first was given.
+llvm.func @keep(!llvm.ptr)
+llvm.func @other()
+llvm.func @leaks(%leaked: !llvm.ptr {llvm.noalias}, %private: !llvm.ptr {llvm.noalias}) {
+  llvm.call @keep(%leaked) : (!llvm.ptr) -> ()
+  llvm.call @other() : () -> ()
+  %0 = llvm.load %leaked : !llvm.ptr -> i8
+  llvm.store %0, %private : i8, !llvm.ptr
+  llvm.return
+}
+llvm.func @caller(%a: !llvm.ptr, %b: !llvm.ptr) {
+  llvm.call @leaks(%a, %b) : (!llvm.ptr, !llvm.ptr) -> ()
+  llvm.return
+}

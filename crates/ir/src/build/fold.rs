@@ -80,7 +80,7 @@ impl Builder<'_> {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attr> {
         let assumed = self.assumed.iter().find(|(assumed, _)| *assumed == value);
-        assumed.and_then(|&(_, constant)| constant).or_else(|| value.constant(self))
+        assumed.and_then(|&(_, constant)| value.in_own_type(self, constant?)).or_else(|| value.constant(self))
     }
 
     /// Runs the op's fold, and then those that its traits imply. The op is not replaced.

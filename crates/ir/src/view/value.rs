@@ -72,7 +72,19 @@ impl Value {
     /// The constant that the defining op yields. In a fold, ask [`Builder::constant`](crate::Builder::constant).
     #[inline]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
-        self.defining_op(ir)?.constant_value(ir)
+        self.in_own_type(ir, self.defining_op(ir)?.constant_value(ir)?)
+    }
+
+    /// `constant` as a value of this one's builtin type, so that folds can rely on the two agreeing.
+    ///
+    /// An op may spell its value in another type, as `llvm.mlir.constant(1 : index) : i64` does.
+    #[inline]
+    pub(crate) fn in_own_type(self, ir: &Ir, constant: Attr) -> Option<Attr> {
+        let ty = self.ty(ir);
+        match constant.ty() {
+            Some(written) if written != ty && ty.def().is_none() => resize_integer(constant, written, ty),
+            _ => Some(constant),
+        }
     }
 
     /// The block in which the value is defined.
@@ -170,4 +182,11 @@ impl Use {
     pub fn value(self, ir: &Ir) -> Value {
         self.op.operand(ir, self.index)
     }
+}
+
+fn resize_integer(constant: Attr, written: Type, ty: Type) -> Option<Attr> {
+    let (integer, width) = (constant.as_apint()?, ty.bit_width().filter(|_| ty.is_integer())?);
+    let is_unsigned = written == Type::I1 || written.is_unsigned_integer();
+    let resized = if is_unsigned { integer.zext_or_trunc(width) } else { integer.sext_or_trunc(width) };
+    Some(Attr::from_apint(ty, &resized))
 }

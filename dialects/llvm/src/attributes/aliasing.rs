@@ -30,7 +30,8 @@ fn print_members(p: &mut AttrPrinter<'_>, members: Attr) {
 attributes! { dialect "llvm" as ALIAS_ATTRIBUTES;
     /// A family of alias scopes.
     AliasScopeDomainAttr = "alias_scope_domain" {
-        parameters(id: AnyAttr, description: optional StrAttr) format("<" struct(params) ">") alias("alias_scope_domain")
+        parameters(id: AnyAttr, description: optional StrAttr) format("<" struct(params) ">")
+        alias("alias_scope_domain")
     }
     /// A set of accesses, which other accesses can promise not to overlap.
     AliasScopeAttr = "alias_scope" {
@@ -40,7 +41,9 @@ attributes! { dialect "llvm" as ALIAS_ATTRIBUTES;
     /// A set of accesses, which a loop can declare free of dependences between its iterations.
     AccessGroupAttr = "access_group" { parameters(id: DistinctId) format("<" struct(params) ">") alias("access_group") }
     /// The root of a tree of types for type-based alias analysis.
-    TBAARootAttr = "tbaa_root" { parameters(id: optional StrAttr) format(("<" struct(params)^ ">")?) alias("tbaa_root") }
+    TBAARootAttr = "tbaa_root" {
+        parameters(id: optional StrAttr) format(("<" struct(params)^ ">")?) alias("tbaa_root")
+    }
     /// A member of a type, at an offset.
     TBAAMemberAttr = "tbaa_member" { parameters(typeDesc: TBAANode, offset: I64Attr) }
     /// A type of the source language.
@@ -49,7 +52,10 @@ attributes! { dialect "llvm" as ALIAS_ATTRIBUTES;
     }
     /// The type that is accessed, and where it lies within another.
     TBAATagAttr = "tbaa_tag" {
-        parameters(base_type: TBAATypeDescriptorAttr, access_type: TBAATypeDescriptorAttr, offset: I64Attr, constant: BoolAttr = false)
+        parameters(
+            base_type: TBAATypeDescriptorAttr, access_type: TBAATypeDescriptorAttr, offset: I64Attr,
+            constant: BoolAttr = false
+        )
         format("<" struct(params) ">") alias("tbaa_tag")
     }
     /// A tag that relaxes the memory model between ops whose tags disagree.

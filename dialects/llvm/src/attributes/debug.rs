@@ -16,19 +16,20 @@ enums! { dialect "llvm" as DEBUG_ENUM_ATTRIBUTES;
     DIFlags {
         quoted
         flags(
-            Zero = 0, Bit0, Bit1, Private = Bit0, Protected = Bit1, Public = Bit0 | Bit1, FwdDecl, AppleBlock, ReservedBit4,
-            Virtual, Artificial, Explicit, Prototyped, ObjcClassComplete, ObjectPointer, Vector, StaticMember,
-            LValueReference, RValueReference, ExportSymbols, SingleInheritance, MultipleInheritance = 0x1_0000,
-            VirtualInheritance = 0x1_0000, IntroducedVirtual = 0x4_0000, BitField, NoReturn, TypePassByValue = 0x40_0000,
-            TypePassByReference, EnumClass, Thunk, NonTrivial, BigEndian, LittleEndian, AllCallsDescribed
+            Zero = 0, Bit0, Bit1, Private = Bit0, Protected = Bit1, Public = Bit0 | Bit1, FwdDecl, AppleBlock,
+            ReservedBit4, Virtual, Artificial, Explicit, Prototyped, ObjcClassComplete, ObjectPointer, Vector,
+            StaticMember, LValueReference, RValueReference, ExportSymbols, SingleInheritance,
+            MultipleInheritance = 0x1_0000, VirtualInheritance = 0x1_0000, IntroducedVirtual = 0x4_0000, BitField,
+            NoReturn, TypePassByValue = 0x40_0000, TypePassByReference, EnumClass, Thunk, NonTrivial, BigEndian,
+            LittleEndian, AllCallsDescribed
         )
     }
     /// Properties of a function.
     DISubprogramFlags {
         quoted
         flags(
-            Virtual, PureVirtual, LocalToUnit, Definition, Optimized, Pure, Elemental, Recursive, MainSubprogram, Deleted,
-            ObjCDirect = 0x800
+            Virtual, PureVirtual, LocalToUnit, Definition, Optimized, Pure, Elemental, Recursive, MainSubprogram,
+            Deleted, ObjCDirect = 0x800
         )
     }
 }
@@ -64,13 +65,15 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
     }
 
     /// A source file.
-    DIFileAttr = "di_file" { parameters(name: StrAttr, directory: StrAttr) format("<" name "in" directory ">") alias("di_file") }
+    DIFileAttr = "di_file" {
+        parameters(name: StrAttr, directory: StrAttr) format("<" name "in" directory ">") alias("di_file")
+    }
     /// What one run of a compiler translated.
     DICompileUnitAttr = "di_compile_unit" {
         parameters(
-            id: DistinctId, sourceLanguage: DwarfLanguage, file: DIFileAttr, producer: optional StrAttr, isOptimized: BoolAttr,
-            emissionKind: DIEmissionKind, nameTableKind: DINameTableKind = DINameTableKind::Default,
-            splitDebugFilename: optional StrAttr
+            id: DistinctId, sourceLanguage: DwarfLanguage, file: DIFileAttr, producer: optional StrAttr,
+            isOptimized: BoolAttr, emissionKind: DIEmissionKind,
+            nameTableKind: DINameTableKind = DINameTableKind::Default, splitDebugFilename: optional StrAttr
         )
         format("<" struct(params) ">") alias("di_compile_unit")
     }
@@ -110,7 +113,10 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
     }
     /// A common block of Fortran.
     DICommonBlockAttr = "di_common_block" {
-        parameters(scope: DIScope, decl: optional DIGlobalVariableAttr, name: StrAttr, file: optional DIFileAttr, line: UI32Attr = 0)
+        parameters(
+            scope: DIScope, decl: optional DIGlobalVariableAttr, name: StrAttr, file: optional DIFileAttr,
+            line: UI32Attr = 0
+        )
         format("<" struct(params) ">") alias("di_common_block")
     }
 
@@ -125,7 +131,8 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
     DIDerivedTypeAttr = "di_derived_type" {
         parameters(
             tag: DwarfTag = 0, name: optional StrAttr, baseType: optional DIType, sizeInBits: UI64Attr = 0,
-            alignInBits: UI32Attr = 0, offsetInBits: UI64Attr = 0, dwarfAddressSpace: optional UI32Attr, extraData: optional DINode
+            alignInBits: UI32Attr = 0, offsetInBits: UI64Attr = 0, dwarfAddressSpace: optional UI32Attr,
+            extraData: optional DINode
         )
         format("<" struct(params) ">") alias("di_derived_type")
     }
@@ -135,8 +142,8 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
             recId: optional DistinctId, isRecSelf: BoolAttr = false, tag: DwarfTag = 0, name: optional StrAttr,
             file: optional DIFileAttr, line: UI32Attr = 0, scope: optional DIScope, baseType: optional DIType,
             flags: DIFlags = DIFlags::ZERO, sizeInBits: UI64Attr = 0, alignInBits: UI64Attr = 0,
-            dataLocation: optional DIExpressionAttr, rank: optional DIExpressionAttr, allocated: optional DIExpressionAttr,
-            associated: optional DIExpressionAttr, elements: List<DINode> = &[]
+            dataLocation: optional DIExpressionAttr, rank: optional DIExpressionAttr,
+            allocated: optional DIExpressionAttr, associated: optional DIExpressionAttr, elements: List<DINode> = &[]
         )
         format("<" struct(params) ">") alias("di_composite_type")
     }
@@ -156,7 +163,10 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
     }
     /// The bounds of one dimension of an array.
     DISubrangeAttr = "di_subrange" {
-        parameters(count: optional AnyAttr, lowerBound: optional AnyAttr, upperBound: optional AnyAttr, stride: optional AnyAttr)
+        parameters(
+            count: optional AnyAttr, lowerBound: optional AnyAttr, upperBound: optional AnyAttr,
+            stride: optional AnyAttr
+        )
         format("<" struct(params) ">")
     }
     /// The bounds of every dimension of an array whose rank is not known.
@@ -176,8 +186,9 @@ attributes! { dialect "llvm" as DEBUG_ATTRIBUTES;
     /// A global variable.
     DIGlobalVariableAttr = "di_global_variable" {
         parameters(
-            scope: optional DIScope, name: optional StrAttr, linkageName: optional StrAttr, file: DIFileAttr, line: UI32Attr,
-            type: DIType, isLocalToUnit: BoolAttr = false, isDefined: BoolAttr = false, alignInBits: UI32Attr = 0
+            scope: optional DIScope, name: optional StrAttr, linkageName: optional StrAttr, file: DIFileAttr,
+            line: UI32Attr, type: DIType, isLocalToUnit: BoolAttr = false, isDefined: BoolAttr = false,
+            alignInBits: UI32Attr = 0
         )
         format("<" struct(params) ">") alias("di_global_variable")
     }

@@ -13,7 +13,10 @@ enums! { dialect "llvm";
     /// Liberties that a float op may take.
     FastmathFlags = "fastmath" {
         separator(", ")
-        flags(none = 0, nnan, ninf, nsz, arcp, contract, afn, reassoc, fast = nnan | ninf | nsz | arcp | contract | afn | reassoc)
+        flags(
+            none = 0, nnan, ninf, nsz, arcp, contract, afn, reassoc,
+            fast = nnan | ninf | nsz | arcp | contract | afn | reassoc
+        )
     }
     /// What an address computation promises about its offsets.
     GEPNoWrapFlags { flags(none = 0, inbounds_flag, nusw, nuw, inbounds = inbounds_flag | nusw) }
@@ -23,8 +26,8 @@ enums! { dialect "llvm";
     AtomicBinOp {
         storage(i64)
         cases(
-            xchg, add, sub, "_and" as And, nand, "_or" as Or, "_xor" as Xor, max, min, umax, umin, fadd, fsub, fmax, fmin,
-            uinc_wrap, udec_wrap, usub_cond, usub_sat, fmaximum, fminimum
+            xchg, add, sub, "_and" as And, nand, "_or" as Or, "_xor" as Xor, max, min, umax, umin, fadd, fsub, fmax,
+            fmin, uinc_wrap, udec_wrap, usub_cond, usub_sat, fmaximum, fminimum
         )
     }
     /// How the linker treats a symbol.
@@ -45,13 +48,13 @@ enums! { dialect "llvm";
     CConv = "cconv" {
         storage(i64)
         cases(
-            "ccc" as C, "fastcc" as Fast = 8, "coldcc" as Cold, cc_10, cc_11, anyregcc = 13, preserve_mostcc, preserve_allcc,
-            swiftcc, cxx_fast_tlscc, tailcc, cfguard_checkcc, swifttailcc, x86_stdcallcc = 64, x86_fastcallcc,
-            arm_apcscc, arm_aapcscc, arm_aapcs_vfpcc, msp430_intrcc, x86_thiscallcc, ptx_kernelcc, ptx_devicecc,
-            spir_funccc = 75, spir_kernelcc, intel_ocl_bicc, x86_64_sysvcc, win64cc, x86_vectorcallcc, hhvmcc, hhvm_ccc,
-            x86_intrcc, avr_intrcc, avr_builtincc = 86, amdgpu_vscc, amdgpu_gscc, amdgpu_cscc = 90, amdgpu_kernelcc,
-            x86_regcallcc, amdgpu_hscc, msp430_builtincc, amdgpu_lscc, amdgpu_escc, aarch64_vectorcallcc,
-            aarch64_sve_vectorcallcc, wasm_emscripten_invokecc, amdgpu_gfxcc, m68k_intrcc
+            "ccc" as C, "fastcc" as Fast = 8, "coldcc" as Cold, cc_10, cc_11, anyregcc = 13, preserve_mostcc,
+            preserve_allcc, swiftcc, cxx_fast_tlscc, tailcc, cfguard_checkcc, swifttailcc, x86_stdcallcc = 64,
+            x86_fastcallcc, arm_apcscc, arm_aapcscc, arm_aapcs_vfpcc, msp430_intrcc, x86_thiscallcc, ptx_kernelcc,
+            ptx_devicecc, spir_funccc = 75, spir_kernelcc, intel_ocl_bicc, x86_64_sysvcc, win64cc, x86_vectorcallcc,
+            hhvmcc, hhvm_ccc, x86_intrcc, avr_intrcc, avr_builtincc = 86, amdgpu_vscc, amdgpu_gscc, amdgpu_cscc = 90,
+            amdgpu_kernelcc, x86_regcallcc, amdgpu_hscc, msp430_builtincc, amdgpu_lscc, amdgpu_escc,
+            aarch64_vectorcallcc, aarch64_sve_vectorcallcc, wasm_emscripten_invokecc, amdgpu_gfxcc, m68k_intrcc
         )
     }
     /// Whether a call may, must or must not reuse its caller's frame.

@@ -46,7 +46,9 @@ attributes! { dialect "llvm";
         parameters(hint: TypeAttr, is_signed: BoolAttr = false) format("<" struct(params) ">")
     }
     /// The size of the workgroup memory that an argument points to.
-    WorkgroupAttributionAttr = "mlir.workgroup_attribution" { parameters(num_elements: IntegerAttr, element_type: TypeAttr) }
+    WorkgroupAttributionAttr = "mlir.workgroup_attribution" {
+        parameters(num_elements: IntegerAttr, element_type: TypeAttr)
+    }
     /// Features of a processor that are on (`+avx`) or off (`-avx`).
     TargetFeaturesAttr = "target_features" {
         parameters(features: List<StrAttr>) format("<" "[" "" features "]" ">") verify(verify_features)
@@ -74,8 +76,9 @@ attributes! { dialect "llvm";
     ModuleFlagProfileSummaryAttr = "profile_summary" {
         parameters(
             format: ProfileSummaryFormatKind, total_count: UI64Attr, max_count: UI64Attr, max_internal_count: UI64Attr,
-            max_function_count: UI64Attr, num_counts: UI64Attr, num_functions: UI64Attr, is_partial_profile: optional UI64Attr,
-            partial_profile_ratio: optional FloatAttr, detailed_summary: List<ModuleFlagProfileSummaryDetailedAttr>
+            max_function_count: UI64Attr, num_counts: UI64Attr, num_functions: UI64Attr,
+            is_partial_profile: optional UI64Attr, partial_profile_ratio: optional FloatAttr,
+            detailed_summary: List<ModuleFlagProfileSummaryDetailedAttr>
         )
         format("<" struct(params) ">")
     }

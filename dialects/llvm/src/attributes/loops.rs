@@ -26,9 +26,9 @@ attributes! { dialect "llvm" as LOOP_ATTRIBUTES;
     /// How to unroll a loop.
     LoopUnrollAttr = "loop_unroll" {
         parameters(
-            disable: optional BoolAttr, count: optional IntegerAttr, runtimeDisable: optional BoolAttr, full: optional BoolAttr,
-            followupUnrolled: optional LoopAnnotationAttr, followupRemainder: optional LoopAnnotationAttr,
-            followupAll: optional LoopAnnotationAttr
+            disable: optional BoolAttr, count: optional IntegerAttr, runtimeDisable: optional BoolAttr,
+            full: optional BoolAttr, followupUnrolled: optional LoopAnnotationAttr,
+            followupRemainder: optional LoopAnnotationAttr, followupAll: optional LoopAnnotationAttr
         )
         format("<" struct(params) ">") alias("loop_unroll")
     }
@@ -71,11 +71,13 @@ attributes! { dialect "llvm" as LOOP_ATTRIBUTES;
     /// All the hints for one loop, which its back edges carry.
     LoopAnnotationAttr = "loop_annotation" {
         parameters(
-            disableNonforced: optional BoolAttr, vectorize: optional LoopVectorizeAttr, interleave: optional LoopInterleaveAttr,
-            unroll: optional LoopUnrollAttr, unrollAndJam: optional LoopUnrollAndJamAttr, licm: optional LoopLICMAttr,
-            distribute: optional LoopDistributeAttr, pipeline: optional LoopPipelineAttr, peeled: optional LoopPeeledAttr,
-            unswitch: optional LoopUnswitchAttr, mustProgress: optional BoolAttr, isVectorized: optional BoolAttr,
-            startLoc: optional FusedLocation, endLoc: optional FusedLocation, parallelAccesses: List<AccessGroupAttr> = &[]
+            disableNonforced: optional BoolAttr, vectorize: optional LoopVectorizeAttr,
+            interleave: optional LoopInterleaveAttr, unroll: optional LoopUnrollAttr,
+            unrollAndJam: optional LoopUnrollAndJamAttr, licm: optional LoopLICMAttr,
+            distribute: optional LoopDistributeAttr, pipeline: optional LoopPipelineAttr,
+            peeled: optional LoopPeeledAttr, unswitch: optional LoopUnswitchAttr, mustProgress: optional BoolAttr,
+            isVectorized: optional BoolAttr, startLoc: optional FusedLocation, endLoc: optional FusedLocation,
+            parallelAccesses: List<AccessGroupAttr> = &[]
         )
         format("<" struct(params) ">") alias("loop_annotation")
     }

@@ -89,8 +89,12 @@ fn scope_arguments(b: &mut Builder<'_>, call: CallOp, accesses: &[Op]) {
     for &(_, scope) in &scopes {
         b.at(InsertPoint::before(call), |b| NoAliasScopeDeclOp::build(b, scope));
     }
+    let escaped: Vec<Op> = marks.iter().copied().filter(|mark| may_escape(b, mark.result(b, 0))).collect();
     for &access in accesses {
-        let Some(origins) = origins(b, access, &marks) else { continue };
+        let Some(mut origins) = origins(b, access, &marks) else { continue };
+        // A callee can reach other memory too, such as an argument whose address has escaped.
+        let is_call = access.is::<CallOp>(b);
+        origins.extend(escaped.iter().filter(|_| is_call));
         let where_based = |is_based: bool| -> Vec<Attr> {
             scopes
                 .iter()
@@ -100,7 +104,7 @@ fn scope_arguments(b: &mut Builder<'_>, call: CallOp, accesses: &[Op]) {
         };
         let own = where_based(true);
         append(b, access, OTHER_SCOPES, &where_based(false));
-        if own.len() == origins.len() {
+        if own.len() == origins.len() && !is_call {
             append(b, access, SCOPES, &own);
         }
     }
@@ -111,8 +115,6 @@ fn scope_arguments(b: &mut Builder<'_>, call: CallOp, accesses: &[Op]) {
 fn origins(ir: &Ir, access: Op, marks: &[Op]) -> Option<Vec<Op>> {
     let mut pending = match access.cast::<StoreOp>(ir) {
         Some(store) => vec![store.addr(ir)],
-        // A callee can also reach an argument whose address has escaped.
-        None if access.is::<CallOp>(ir) => return None,
         None => access.iter_operands(ir).filter(|operand| is_pointer(operand.ty(ir))).collect(),
     };
     let (mut origins, mut seen) = (Vec::new(), FxHashSet::default());
@@ -131,12 +133,41 @@ fn origins(ir: &Ir, access: Op, marks: &[Op]) -> Option<Vec<Op>> {
                 let block = pointer.argument_of(ir).filter(|block| !block.is_entry(ir))?;
                 for edge in block.uses(ir) {
                     let branch = edge.op.interface::<dyn Branch>(ir)?;
-                    pending.push(branch.value_for_argument(ir, edge.index as usize, pointer.position(ir))?);
+                    pending.push(branch.value_for_argument(ir, edge.index, pointer.position(ir))?);
                 }
             }
         }
     }
     Some(origins)
+}
+
+/// Whether anything but plain accesses gets to see `pointer`, or an address that is computed from it.
+fn may_escape(ir: &Ir, pointer: Value) -> bool {
+    let (mut pending, mut seen) = (vec![pointer], FxHashSet::default());
+    while let Some(pointer) = pending.pop() {
+        for Use { op, index } in pointer.uses(ir) {
+            let derived = if op.implements::<dyn ViewLike>(ir) || op.implements::<dyn SelectLike>(ir) {
+                op.result(ir, 0)
+            } else if let Some(argument) = receiving_argument(ir, op, index) {
+                argument
+            } else if op.implements::<dyn PromotableAccess>(ir) && !(op.is::<StoreOp>(ir) && index == 0) {
+                continue;
+            } else {
+                return true;
+            };
+            pending.extend(seen.insert(derived).then_some(derived));
+        }
+    }
+    false
+}
+
+/// The block argument to which `op` forwards its operand at `index`.
+fn receiving_argument(ir: &Ir, op: Op, index: usize) -> Option<Value> {
+    let branch = op.interface::<dyn Branch>(ir)?;
+    op.successors(ir).enumerate().find_map(|(edge, block)| {
+        let position = branch.forwarded_range(ir, edge).position(|operand| operand == index)?;
+        Some(block.argument(ir, branch.successor_operands(ir, edge).produced + position))
+    })
 }
 
 /// Puts the locations in loop annotations under the call, in the caller's debug scope.

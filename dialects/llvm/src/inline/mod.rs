@@ -85,6 +85,7 @@ impl Inliner for InlineRules {
         let ops: Vec<Op> = blocks.iter().flat_map(|block| block.pre_order(b)).collect();
         stack::contain_allocations(b, call, blocks, &ops);
         if let Some(call) = call.cast(b) {
+            stack::demote_tail_calls(b, call, &ops);
             metadata::adapt(b, call, &ops);
         }
     }

@@ -52,20 +52,24 @@ fn has_lifetime_markers(ir: &Ir, pointer: Value) -> bool {
     pointer.users(ir).any(|user| user.is::<LifetimeStartOp>(ir) || user.is::<LifetimeEndOp>(ir))
 }
 
+fn fixed_size(ir: &Ir, alloca: AllocaOp) -> Option<Attr> {
+    alloca.array_size(ir).defining_op(ir)?.constant_value(ir).filter(|size| size.is_integer())
+}
+
+fn allocates_on_stack(ir: &Ir, op: Op) -> bool {
+    own_effects(ir, op).is_some_and(|all| all.iter().any(|effect| effect.kind == EffectKind::AllocateOnStack))
+}
+
 /// Moves allocations of a fixed size to the caller's entry, and frees the others where the callee returns.
 pub fn contain_allocations(b: &mut Builder<'_>, call: Op, blocks: &[Block], ops: &[Op]) {
     let Some(&entry) = blocks.first() else { return };
     let (mut fixed, mut grows) = (Vec::new(), false);
+    let runs_once = frame_start(b, call).block(b) == call.parent_block(b);
     for &op in ops {
-        let alloca = op.cast::<AllocaOp>(b).filter(|_| op.parent_block(b) == entry);
-        match alloca.and_then(|alloca| {
-            Some((alloca, alloca.array_size(b).constant(b).filter(|size| size.is_integer())?))
-        }) {
-            Some(sized) => fixed.push(sized),
-            None => {
-                grows |= own_effects(b, op)
-                    .is_some_and(|all| all.iter().any(|one| one.kind == EffectKind::AllocateOnStack))
-            }
+        match op.cast::<AllocaOp>(b).and_then(|alloca| Some((alloca, fixed_size(b, alloca)?))) {
+            Some(sized) if op.parent_block(b) == entry => fixed.push(sized),
+            Some(_) => grows |= !runs_once,
+            None => grows |= allocates_on_stack(b, op),
         }
     }
     b.location = call.location(b);
@@ -89,17 +93,18 @@ pub fn contain_allocations(b: &mut Builder<'_>, call: Op, blocks: &[Block], ops:
             marked.iter().for_each(|&pointer| _ = LifetimeEndOp::build(b, pointer));
         });
     }
-    // A tail call promises to use none of its caller's stack, and the inlined ones have a new caller.
-    if call
-        .cast::<CallOp>(b)
-        .is_some_and(|call| matches!(call.tail_call_kind(b), TailCallKind::None | TailCallKind::Notail))
-    {
-        for &op in ops {
-            if let Some(inner) =
-                op.cast::<CallOp>(b).filter(|inner| inner.tail_call_kind(b) == TailCallKind::Tail)
-            {
-                inner.set_tail_call_kind(b, TailCallKind::None);
-            }
+}
+
+/// A tail call promises to use none of its caller's stack, and those inlined for `call` have a new caller.
+pub fn demote_tail_calls(b: &mut Builder<'_>, call: CallOp, ops: &[Op]) {
+    if matches!(call.tail_call_kind(b), TailCallKind::Tail | TailCallKind::Musttail) {
+        return;
+    }
+    for &op in ops {
+        if let Some(inner) =
+            op.cast::<CallOp>(b).filter(|inner| inner.tail_call_kind(b) == TailCallKind::Tail)
+        {
+            inner.set_tail_call_kind(b, TailCallKind::None);
         }
     }
 }

@@ -20,13 +20,16 @@ ops! { dialect "llvm" as HINT_INTRINSICS;
     }
     /// Gives `value`, which is `expected` with the probability `prob`.
     ExpectWithProbabilityOp = "intr.expect.with.probability" {
-        operands(value: SIGNLESS_INTEGER, expected: SIGNLESS_INTEGER) attributes(prob: F64Attr) results(result: LLVM_TYPE)
+        operands(value: SIGNLESS_INTEGER, expected: SIGNLESS_INTEGER) attributes(prob: F64Attr)
+        results(result: LLVM_TYPE)
         same_type(value, expected, result) traits(Pure) format(value "," expected "," prob attr_dict ":" type(value))
     }
 
     /// Attaches a string to a local variable.
     VarAnnotation = "intr.var.annotation" {
-        operands(variable: POINTER, annotation: POINTER, file_name: POINTER, line: exactly(Type::I32), arguments: POINTER)
+        operands(
+            variable: POINTER, annotation: POINTER, file_name: POINTER, line: exactly(Type::I32), arguments: POINTER
+        )
         same_type(annotation, file_name, arguments)
     }
     /// Gives a pointer with a string attached.
@@ -57,7 +60,9 @@ ops! { dialect "llvm" as HINT_INTRINSICS;
     /// Stops in a debugger.
     DebugTrap = "intr.debugtrap" { format(attr_dict) }
     /// Stops the program, leaving a code for the kind of undefined behaviour that was found.
-    UBSanTrap = "intr.ubsantrap" { attributes(failureKind: I8Attr) format(custom(syntax::PROPERTIES, failureKind) attr_dict) }
+    UBSanTrap = "intr.ubsantrap" {
+        attributes(failureKind: I8Attr) format(custom(syntax::PROPERTIES, failureKind) attr_dict)
+    }
     /// The number that a landing pad gives for exceptions of a type.
     EhTypeidForOp = "intr.eh.typeid.for" {
         operands(type_info: POINTER) results(result: LLVM_TYPE)

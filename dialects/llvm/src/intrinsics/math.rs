@@ -132,7 +132,9 @@ ops! { dialect "llvm" as MATH_INTRINSICS;
         format("(" input ")" attr_dict ":" functional_type(operands, results))
     }
     /// Whether a float is in one of the classes, such as NaN or subnormal, that the mask `bit` selects.
-    IsFPClass = "intr.is.fpclass" { operands(input: FLOATS) attributes(bit: I32Attr) results(result: LLVM_TYPE) traits(Pure) }
+    IsFPClass = "intr.is.fpclass" {
+        operands(input: FLOATS) attributes(bit: I32Attr) results(result: LLVM_TYPE) traits(Pure)
+    }
 
     /// A conversion that respects the floating-point environment.
     ConstrainedCastIntrinsic {
@@ -148,7 +150,8 @@ ops! { dialect "llvm" as MATH_INTRINSICS;
     ConstrainedFPTruncIntr = "intr.experimental.constrained.fptrunc" { family(ConstrainedCastIntrinsic) }
     /// Widens a float, respecting the floating-point environment.
     ConstrainedFPExtIntr = "intr.experimental.constrained.fpext" {
-        operands(input: LLVM_TYPE) attributes(fpExceptionBehavior: FPExceptionBehavior) results(result: LLVM_TYPE) traits(Pure)
+        operands(input: LLVM_TYPE) attributes(fpExceptionBehavior: FPExceptionBehavior) results(result: LLVM_TYPE)
+        traits(Pure)
         format(input fpExceptionBehavior attr_dict ":" type(input) "to" type(result))
     }
 
@@ -165,14 +168,17 @@ ops! { dialect "llvm" as MATH_INTRINSICS;
     CtPopOp = "intr.ctpop" { family(UnaryIntIntrinsic) }
     /// Counts the zero bits at one end of an integer.
     CountZerosIntrinsic {
-        operands(input: INTEGERS) attributes(is_zero_poison: BoolAttr) results(result: INTEGERS) same_type(input, result) traits(Pure)
+        operands(input: INTEGERS) attributes(is_zero_poison: BoolAttr) results(result: INTEGERS)
+        same_type(input, result) traits(Pure)
     }
     /// Counts the zeros above the highest bit that is set.
     CountLeadingZerosOp = "intr.ctlz" { family(CountZerosIntrinsic) }
     /// Counts the zeros below the lowest bit that is set.
     CountTrailingZerosOp = "intr.cttz" { family(CountZerosIntrinsic) }
     /// The absolute value of an integer.
-    AbsOp = "intr.abs" { operands(input: INTEGERS) attributes(is_int_min_poison: BoolAttr) results(result: LLVM_TYPE) traits(Pure) }
+    AbsOp = "intr.abs" {
+        operands(input: INTEGERS) attributes(is_int_min_poison: BoolAttr) results(result: LLVM_TYPE) traits(Pure)
+    }
 
     /// A function of two integers.
     BinaryIntIntrinsic {

@@ -10,9 +10,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     CopyIntrinsic {
         operands(dst: POINTER, src: POINTER, len: SIGNLESS_INTEGER) effects(write(dst), read(src))
         attributes(
-            isVolatile: BoolAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
+            isVolatile: BoolAttr, access_groups: optional AccessGroups, alias_scopes: optional AliasScopes,
+            noalias_scopes: optional AliasScopes, tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr,
+            res_attrs: optional DictArrayAttr
         )
     }
     /// Copies bytes between blocks that do not partly overlap.
@@ -29,9 +29,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     MemcpyInlineOp = "intr.memcpy.inline" {
         operands(dst: POINTER, src: POINTER) effects(write(dst), read(src))
         attributes(
-            len: IntegerAttr, isVolatile: BoolAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
+            len: IntegerAttr, isVolatile: BoolAttr, access_groups: optional AccessGroups,
+            alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags,
+            arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
         implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
@@ -39,9 +39,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     MemsetOp = "intr.memset" {
         operands(dst: POINTER, value: exactly(Type::I8), len: SIGNLESS_INTEGER) effects(write(dst))
         attributes(
-            isVolatile: BoolAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
+            isVolatile: BoolAttr, access_groups: optional AccessGroups, alias_scopes: optional AliasScopes,
+            noalias_scopes: optional AliasScopes, tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr,
+            res_attrs: optional DictArrayAttr
         )
         implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
@@ -49,9 +49,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     MemsetInlineOp = "intr.memset.inline" {
         operands(dst: POINTER, value: exactly(Type::I8)) effects(write(dst))
         attributes(
-            len: IntegerAttr, isVolatile: BoolAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
+            len: IntegerAttr, isVolatile: BoolAttr, access_groups: optional AccessGroups,
+            alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags,
+            arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr
         )
         implements(PromotableAccess, SafeSlotAccess, DestructurableAccessor)
     }
@@ -63,7 +63,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
         format(ptr "," mask attr_dict ":" functional_type(operands, results))
     }
     /// The address of this thread's copy of a global.
-    ThreadlocalAddressOp = "intr.threadlocal.address" { operands(global: POINTER) results(result: LLVM_TYPE) traits(Pure) }
+    ThreadlocalAddressOp = "intr.threadlocal.address" {
+        operands(global: POINTER) results(result: LLVM_TYPE) traits(Pure)
+    }
 
     /// An intrinsic that takes one pointer and gives nothing.
     PointerIntrinsic { operands(ptr: POINTER) format(ptr attr_dict ":" type(ptr)) }
@@ -80,7 +82,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
     /// The current top of the stack.
     StackSaveOp = "intr.stacksave" { results(result: LLVM_TYPE) format(attr_dict ":" type(result)) }
     /// Copies a list of variable arguments.
-    VaCopyOp = "intr.vacopy" { operands(dst: POINTER, src: POINTER) format(src "to" dst attr_dict ":" type(dst) "," type(src)) }
+    VaCopyOp = "intr.vacopy" {
+        operands(dst: POINTER, src: POINTER) format(src "to" dst attr_dict ":" type(dst) "," type(src))
+    }
 
     /// Promises that `size` bytes do not change from here on.
     InvariantStartOp = "intr.invariant.start" {
@@ -109,7 +113,9 @@ ops! { dialect "llvm" as MEMORY_INTRINSICS;
         implements(PromotableUser)
     }
     /// Marks where an alias scope begins.
-    NoAliasScopeDeclOp = "intr.experimental.noalias.scope.decl" { attributes(scope: AliasScopeAttr) format(scope attr_dict) }
+    NoAliasScopeDeclOp = "intr.experimental.noalias.scope.decl" {
+        attributes(scope: AliasScopeAttr) format(scope attr_dict)
+    }
     /// Promises that a condition, and what the bundles say, holds.
     AssumeOp = "intr.assume" {
         operands(condition: I1, op_bundle_operands: nested(op_bundle_sizes) LLVM_TYPE)

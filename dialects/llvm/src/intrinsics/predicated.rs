@@ -156,12 +156,15 @@ ops! { dialect "llvm" as PREDICATED_INTRINSICS;
     }
 
     /// Reads the active lanes.
-    VPLoadOp = "intr.vp.load" { operands(ptr: POINTER, mask: MASK, length: exactly(Type::I32)) results(result: LLVM_TYPE) }
+    VPLoadOp = "intr.vp.load" {
+        operands(ptr: POINTER, mask: MASK, length: exactly(Type::I32)) results(result: LLVM_TYPE)
+    }
     /// Writes the active lanes.
     VPStoreOp = "intr.vp.store" { operands(value: VECTOR, ptr: POINTER, mask: MASK, length: exactly(Type::I32)) }
     /// Reads the active lanes, which are `stride` bytes apart.
     VPStridedLoadOp = "intr.experimental.vp.strided.load" {
-        operands(ptr: POINTER, stride: SIGNLESS_INTEGER, mask: MASK, length: exactly(Type::I32)) results(result: LLVM_TYPE)
+        operands(ptr: POINTER, stride: SIGNLESS_INTEGER, mask: MASK, length: exactly(Type::I32))
+        results(result: LLVM_TYPE)
     }
     /// Writes the active lanes `stride` bytes apart.
     VPStridedStoreOp = "intr.experimental.vp.strided.store" {

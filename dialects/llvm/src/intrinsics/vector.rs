@@ -7,7 +7,9 @@ use crate::*;
 
 ops! { dialect "llvm" as VECTOR_INTRINSICS;
     /// Combines the lanes of a vector of integers.
-    IntReductionIntrinsic { operands(input: INTEGER_VECTOR) results(result: LLVM_TYPE) traits(Pure, SameOperandsAndResultElementType) }
+    IntReductionIntrinsic {
+        operands(input: INTEGER_VECTOR) results(result: LLVM_TYPE) traits(Pure, SameOperandsAndResultElementType)
+    }
     /// The sum of the lanes.
     VectorReduceAddOp = "intr.vector.reduce.add" { family(IntReductionIntrinsic) }
     /// The product of the lanes.
@@ -42,7 +44,8 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     VectorReduceFMinimumOp = "intr.vector.reduce.fminimum" { family(FloatReductionIntrinsic) }
     /// Combines a float with each lane in turn, or in any order with `reassoc`.
     OrderedReductionIntrinsic {
-        operands(start_value: FLOAT, input: FLOAT_VECTOR) results(result: LLVM_TYPE) traits(Pure, SameOperandsAndResultElementType)
+        operands(start_value: FLOAT, input: FLOAT_VECTOR) results(result: LLVM_TYPE)
+        traits(Pure, SameOperandsAndResultElementType)
         attributes(fastmathFlags: FastmathFlags = FastmathFlags::NONE)
     }
     /// Adds the lanes to a float.
@@ -53,7 +56,8 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     /// Reads the lanes that a mask selects. The others come from `pass_thru`.
     MaskedLoadOp = "intr.masked.load" {
         operands(data: POINTER, mask: MASK, pass_thru: optional VECTOR) results(result: VECTOR)
-        attributes(alignment: I32Attr, nontemporal: UnitAttr) format(data "," mask ("," pass_thru^)? attr_dict ":" functional_type(operands, results))
+        attributes(alignment: I32Attr, nontemporal: UnitAttr)
+        format(data "," mask ("," pass_thru^)? attr_dict ":" functional_type(operands, results))
     }
     /// Writes the lanes that a mask selects.
     MaskedStoreOp = "intr.masked.store" {
@@ -63,7 +67,8 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     /// Reads each lane that a mask selects from its own address. The others come from `pass_thru`.
     MaskedGatherOp = "intr.masked.gather" {
         operands(ptrs: POINTER_VECTOR, mask: MASK, pass_thru: optional VECTOR) results(result: VECTOR)
-        attributes(alignment: I32Attr) format(ptrs "," mask ("," pass_thru^)? attr_dict ":" functional_type(operands, results))
+        attributes(alignment: I32Attr)
+        format(ptrs "," mask ("," pass_thru^)? attr_dict ":" functional_type(operands, results))
         verify(verify::values::gather)
     }
     /// Writes each lane that a mask selects to its own address.
@@ -118,7 +123,10 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
     /// Transposes a matrix that is stored by columns.
     MatrixTransposeOp = "intr.matrix.transpose" {
         operands(matrix: VECTOR) attributes(rows: I32Attr, columns: I32Attr) results(result: VECTOR)
-        format(matrix attr_dict ":" custom(syntax::MATRIX_TYPE, type(matrix)) "into" custom(syntax::MATRIX_TYPE, type(result)))
+        format(
+            matrix attr_dict ":" custom(syntax::MATRIX_TYPE, type(matrix)) "into"
+            custom(syntax::MATRIX_TYPE, type(result))
+        )
     }
 
     /// The factor in the length of scalable vectors.
@@ -144,5 +152,7 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
         verify(verify::values::interleave)
     }
     /// Gives a struct of a vector's even lanes and its odd lanes.
-    VectorDeinterleave2Op = "intr.vector.deinterleave2" { operands(input: VECTOR) results(result: LLVM_TYPE) traits(Pure) }
+    VectorDeinterleave2Op = "intr.vector.deinterleave2" {
+        operands(input: VECTOR) results(result: LLVM_TYPE) traits(Pure)
+    }
 }

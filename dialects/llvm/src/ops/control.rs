@@ -8,8 +8,10 @@ use crate::*;
 ops! { dialect "llvm" as CONTROL_OPS;
     /// Jumps to a block.
     BrOp = "br" {
-        operands(arguments: variadic LLVM_TYPE) attributes(loop_annotation: optional LoopAnnotationAttr) successors(destination)
-        traits(Terminator, Pure) implements(Branch) format(destination ("(" arguments^ ":" type(arguments) ")")? attr_dict)
+        operands(arguments: variadic LLVM_TYPE) attributes(loop_annotation: optional LoopAnnotationAttr)
+        successors(destination)
+        traits(Terminator, Pure) implements(Branch)
+        format(destination ("(" arguments^ ":" type(arguments) ")")? attr_dict)
     }
     /// Jumps to one of two blocks.
     CondBrOp = "cond_br" {
@@ -25,7 +27,10 @@ ops! { dialect "llvm" as CONTROL_OPS;
     }
     /// Jumps to the block of the case that equals an integer, or else to a default block.
     SwitchOp = "switch" {
-        operands(value: SIGNLESS_INTEGER, default_arguments: variadic ANY_TYPE, case_arguments: nested(case_operand_segments) ANY_TYPE)
+        operands(
+            value: SIGNLESS_INTEGER, default_arguments: variadic ANY_TYPE,
+            case_arguments: nested(case_operand_segments) ANY_TYPE
+        )
         attributes(case_values: optional IntElementsAttr, branch_weights: optional I32Array)
         successors(default_destination, case_destinations: variadic) traits(Terminator, Pure) implements(Branch)
         format(
@@ -45,7 +50,8 @@ ops! { dialect "llvm" as CONTROL_OPS;
     BlockTagOp = "blocktag" { attributes(tag: BlockTagAttr) format(tag attr_dict) }
     /// Returns from a function, or gives the value of an initializer.
     ReturnOp = "return" {
-        operands(value: optional LLVM_TYPE) traits(Terminator, ReturnLike, Pure) format(attr_dict (value^ ":" type(value))?)
+        operands(value: optional LLVM_TYPE) traits(Terminator, ReturnLike, Pure)
+        format(attr_dict (value^ ":" type(value))?)
         verify(verify::control::returned)
     }
     /// Promises that control never gets here.
@@ -61,9 +67,8 @@ ops! { dialect "llvm" as CONTROL_OPS;
             TailCallKind: TailCallKind = TailCallKind::None, memory_effects: optional MemoryEffectsAttr,
             convergent: UnitAttr, no_unwind: UnitAttr, will_return: UnitAttr, op_bundle_tags: optional ArrayAttr,
             arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr, no_inline: UnitAttr,
-            always_inline: UnitAttr, inline_hint: UnitAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags
+            always_inline: UnitAttr, inline_hint: UnitAttr, access_groups: optional AccessGroups,
+            alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         implements(Call) syntax(syntax::parse_call, syntax::print_call)
         verify(verify::control::call) verify_symbols(verify::control::callee)
@@ -71,14 +76,14 @@ ops! { dialect "llvm" as CONTROL_OPS;
     /// Calls a function, then jumps to one block if it returns and to another if it throws.
     InvokeOp = "invoke" {
         operands(
-            callee_operands: variadic LLVM_TYPE, normal_arguments: variadic LLVM_TYPE, unwind_arguments: variadic LLVM_TYPE,
-            op_bundle_operands: nested(op_bundle_sizes) LLVM_TYPE
+            callee_operands: variadic LLVM_TYPE, normal_arguments: variadic LLVM_TYPE,
+            unwind_arguments: variadic LLVM_TYPE, op_bundle_operands: nested(op_bundle_sizes) LLVM_TYPE
         )
         results(result: optional LLVM_TYPE) successors(normal_destination, unwind_destination)
         attributes(
-            var_callee_type: optional FunctionAttr, callee: optional FlatSymbolRefAttr, arg_attrs: optional DictArrayAttr,
-            res_attrs: optional DictArrayAttr, branch_weights: optional I32Array, CConv: CConv = CConv::C,
-            op_bundle_tags: optional ArrayAttr
+            var_callee_type: optional FunctionAttr, callee: optional FlatSymbolRefAttr,
+            arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr, branch_weights: optional I32Array,
+            CConv: CConv = CConv::C, op_bundle_tags: optional ArrayAttr
         )
         traits(Terminator) implements(Branch, Call) syntax(syntax::parse_invoke, syntax::print_invoke)
         verify(verify::control::invoke)
@@ -99,7 +104,8 @@ ops! { dialect "llvm" as CONTROL_OPS;
         operands(arguments: variadic LLVM_TYPE) results(result: optional LLVM_TYPE)
         attributes(
             asm_string: StrAttr, constraints: StrAttr, has_side_effects: UnitAttr, is_align_stack: UnitAttr,
-            tail_call_kind: TailCallKind = TailCallKind::None, asm_dialect: optional AsmDialect, operand_attrs: optional ArrayAttr
+            tail_call_kind: TailCallKind = TailCallKind::None, asm_dialect: optional AsmDialect,
+            operand_attrs: optional ArrayAttr
         )
         format(
             ("has_side_effects" has_side_effects^)? ("is_align_stack" is_align_stack^)?

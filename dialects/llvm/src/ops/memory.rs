@@ -16,7 +16,9 @@ ops! { dialect "llvm" as MEMORY_OPS;
     /// Computes an address. The first index counts whole `elem_type`s, and the others select members.
     GEPOp = "getelementptr" {
         operands(base: POINTERS, dynamic_indices: variadic INTEGERS) results(result: POINTERS) traits(Pure)
-        attributes(rawConstantIndices: I32Array, elem_type: TypeAttr, noWrapFlags: GEPNoWrapFlags = GEPNoWrapFlags::NONE)
+        attributes(
+            rawConstantIndices: I32Array, elem_type: TypeAttr, noWrapFlags: GEPNoWrapFlags = GEPNoWrapFlags::NONE
+        )
         format(
             (noWrapFlags^)? base "[" custom(syntax::GEP_INDICES, dynamic_indices, rawConstantIndices) "]" attr_dict
             ":" functional_type(operands, results) "," elem_type
@@ -30,9 +32,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
         attributes(
             alignment: optional I64Attr, volatile_: UnitAttr, nontemporal: UnitAttr, invariant: UnitAttr,
             invariantGroup: UnitAttr, ordering: AtomicOrdering = AtomicOrdering::NotAtomic, syncscope: optional StrAttr,
-            dereferenceable: optional DereferenceableAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags
+            dereferenceable: optional DereferenceableAttr, access_groups: optional AccessGroups,
+            alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         format(
             ("volatile" volatile_^)? addr ("atomic" ("syncscope" "(" syncscope^ ")")? ordering^)? ("invariant" invariant^)?
@@ -48,8 +49,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
         attributes(
             alignment: optional I64Attr, volatile_: UnitAttr, nontemporal: UnitAttr, invariantGroup: UnitAttr,
             ordering: AtomicOrdering = AtomicOrdering::NotAtomic, syncscope: optional StrAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags
+            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes,
+            noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         format(
             ("volatile" volatile_^)? value "," addr ("atomic" ("syncscope" "(" syncscope^ ")")? ordering^)?
@@ -63,9 +64,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
         operands(ptr: POINTER, value: LLVM_TYPE) results(result: LLVM_TYPE) same_type(value, result)
         attributes(
             bin_op: AtomicBinOp, ordering: AtomicOrdering, syncscope: optional StrAttr, alignment: optional I64Attr,
-            volatile_: UnitAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags
+            volatile_: UnitAttr, access_groups: optional AccessGroups, alias_scopes: optional AliasScopes,
+            noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         format(
             ("volatile" volatile_^)? bin_op ptr "," value ("syncscope" "(" syncscope^ ")")? ordering attr_dict
@@ -79,9 +79,8 @@ ops! { dialect "llvm" as MEMORY_OPS;
         same_type(expected, value) derive(result = with_flag(value))
         attributes(
             success_ordering: AtomicOrdering, failure_ordering: AtomicOrdering, syncscope: optional StrAttr,
-            alignment: optional I64Attr, weak: UnitAttr, volatile_: UnitAttr,
-            access_groups: optional AccessGroups, alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes,
-            tbaa: optional TBAATags
+            alignment: optional I64Attr, weak: UnitAttr, volatile_: UnitAttr, access_groups: optional AccessGroups,
+            alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         format(
             ("weak" weak^)? ("volatile" volatile_^)? ptr "," expected "," value ("syncscope" "(" syncscope^ ")")?

@@ -10,23 +10,25 @@ ops! { dialect "llvm" as SYMBOL_OPS;
     LLVMFuncOp = "func" {
         attributes(
             sym_name: SymbolNameAttr, sym_visibility: optional StrAttr, function_type: FunctionAttr,
-            linkage: Linkage = Linkage::External, dso_local: UnitAttr, CConv: CConv = CConv::C, comdat: optional SymbolRefAttr,
-            convergent: UnitAttr, personality: optional FlatSymbolRefAttr, garbageCollector: optional StrAttr,
-            passthrough: optional ArrayAttr, arg_attrs: optional DictArrayAttr, res_attrs: optional DictArrayAttr,
-            function_entry_count: optional I64Attr, memory_effects: optional MemoryEffectsAttr,
-            visibility_: LinkVisibility = LinkVisibility::Default, arm_streaming: UnitAttr, arm_locally_streaming: UnitAttr,
-            arm_streaming_compatible: UnitAttr, arm_new_za: UnitAttr, arm_in_za: UnitAttr, arm_out_za: UnitAttr,
-            arm_inout_za: UnitAttr, arm_preserves_za: UnitAttr, section: optional StrAttr, unnamed_addr: optional UnnamedAddr,
-            alignment: optional I64Attr, vscale_range: optional VScaleRangeAttr, frame_pointer: optional FramePointerKind,
-            target_cpu: optional StrAttr, tune_cpu: optional StrAttr, reciprocal_estimates: optional StrAttr,
-            prefer_vector_width: optional StrAttr, target_features: optional TargetFeaturesAttr,
-            no_infs_fp_math: optional BoolAttr, no_nans_fp_math: optional BoolAttr, no_signed_zeros_fp_math: optional BoolAttr,
+            linkage: Linkage = Linkage::External, dso_local: UnitAttr, CConv: CConv = CConv::C,
+            comdat: optional SymbolRefAttr, convergent: UnitAttr, personality: optional FlatSymbolRefAttr,
+            garbageCollector: optional StrAttr, passthrough: optional ArrayAttr, arg_attrs: optional DictArrayAttr,
+            res_attrs: optional DictArrayAttr, function_entry_count: optional I64Attr,
+            memory_effects: optional MemoryEffectsAttr, visibility_: LinkVisibility = LinkVisibility::Default,
+            arm_streaming: UnitAttr, arm_locally_streaming: UnitAttr, arm_streaming_compatible: UnitAttr,
+            arm_new_za: UnitAttr, arm_in_za: UnitAttr, arm_out_za: UnitAttr, arm_inout_za: UnitAttr,
+            arm_preserves_za: UnitAttr, section: optional StrAttr, unnamed_addr: optional UnnamedAddr,
+            alignment: optional I64Attr, vscale_range: optional VScaleRangeAttr,
+            frame_pointer: optional FramePointerKind, target_cpu: optional StrAttr, tune_cpu: optional StrAttr,
+            reciprocal_estimates: optional StrAttr, prefer_vector_width: optional StrAttr,
+            target_features: optional TargetFeaturesAttr, no_infs_fp_math: optional BoolAttr,
+            no_nans_fp_math: optional BoolAttr, no_signed_zeros_fp_math: optional BoolAttr,
             denormal_fp_math: optional StrAttr, denormal_fp_math_f32: optional StrAttr, fp_contract: optional StrAttr,
-            instrument_function_entry: optional StrAttr, instrument_function_exit: optional StrAttr, no_inline: UnitAttr,
-            always_inline: UnitAttr, inline_hint: UnitAttr, no_unwind: UnitAttr, will_return: UnitAttr, optimize_none: UnitAttr,
-            vec_type_hint: optional VecTypeHintAttr, work_group_size_hint: optional I32Array,
-            reqd_work_group_size: optional I32Array, intel_reqd_sub_group_size: optional I32Attr,
-            uwtable_kind: optional UWTableKind
+            instrument_function_entry: optional StrAttr, instrument_function_exit: optional StrAttr,
+            no_inline: UnitAttr, always_inline: UnitAttr, inline_hint: UnitAttr, no_unwind: UnitAttr,
+            will_return: UnitAttr, optimize_none: UnitAttr, vec_type_hint: optional VecTypeHintAttr,
+            work_group_size_hint: optional I32Array, reqd_work_group_size: optional I32Array,
+            intel_reqd_sub_group_size: optional I32Attr, uwtable_kind: optional UWTableKind
         )
         regions(body) traits(IsolatedFromAbove, Symbol, AffineScope, AutomaticAllocationScope) implements(FunctionLike)
         syntax(syntax::parse_function, syntax::print_function)
@@ -36,9 +38,10 @@ ops! { dialect "llvm" as SYMBOL_OPS;
     GlobalOp = "mlir.global" {
         attributes(
             global_type: TypeAttr, constant: UnitAttr, sym_name: SymbolNameAttr, linkage: Linkage, dso_local: UnitAttr,
-            thread_local_: UnitAttr, externally_initialized: UnitAttr, value: optional AnyAttr, alignment: optional I64Attr,
-            addr_space: NonNegativeI32Attr = 0, unnamed_addr: optional UnnamedAddr, section: optional StrAttr,
-            comdat: optional SymbolRefAttr, dbg_exprs: optional ArrayOf<DIGlobalVariableExpressionAttr>,
+            thread_local_: UnitAttr, externally_initialized: UnitAttr, value: optional AnyAttr,
+            alignment: optional I64Attr, addr_space: NonNegativeI32Attr = 0, unnamed_addr: optional UnnamedAddr,
+            section: optional StrAttr, comdat: optional SymbolRefAttr,
+            dbg_exprs: optional ArrayOf<DIGlobalVariableExpressionAttr>,
             visibility_: LinkVisibility = LinkVisibility::Default, target_specific_attrs: optional ArrayAttr
         )
         regions(initializer) terminator(ReturnOp) traits(IsolatedFromAbove, Symbol)
@@ -49,8 +52,9 @@ ops! { dialect "llvm" as SYMBOL_OPS;
     /// Gives a name to the address that its region computes.
     AliasOp = "mlir.alias" {
         attributes(
-            alias_type: TypeAttr, sym_name: SymbolNameAttr, linkage: Linkage, dso_local: UnitAttr, thread_local_: UnitAttr,
-            unnamed_addr: optional UnnamedAddr, visibility_: LinkVisibility = LinkVisibility::Default
+            alias_type: TypeAttr, sym_name: SymbolNameAttr, linkage: Linkage, dso_local: UnitAttr,
+            thread_local_: UnitAttr, unnamed_addr: optional UnnamedAddr,
+            visibility_: LinkVisibility = LinkVisibility::Default
         )
         regions(initializer: One) terminator(ReturnOp) traits(IsolatedFromAbove, Symbol)
         syntax(syntax::parse_alias, syntax::print_alias)
@@ -103,7 +107,8 @@ ops! { dialect "llvm" as SYMBOL_OPS;
     }
     /// Holds comdat selectors.
     ComdatOp = "comdat" {
-        attributes(sym_name: SymbolNameAttr) regions(body: One) traits(NoTerminator, NoRegionArguments, SymbolTable, Symbol)
+        attributes(sym_name: SymbolNameAttr) regions(body: One)
+        traits(NoTerminator, NoRegionArguments, SymbolTable, Symbol)
         format(sym_name body attr_dict)
         verify_regions(verify::symbols::comdat)
     }

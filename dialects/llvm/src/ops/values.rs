@@ -21,11 +21,14 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Gives the value whose bits are all zero.
     ZeroOp = "mlir.zero" { family(PlainConstantOp) constant(fold::zero) verify(verify::constants::zero) }
     /// Gives the empty token.
-    NoneTokenOp = "mlir.none" { results(result: exactly(LLVMTokenType::new())) traits(Pure) format(attr_dict ":" type(result)) }
+    NoneTokenOp = "mlir.none" {
+        results(result: exactly(LLVMTokenType::new())) traits(Pure) format(attr_dict ":" type(result))
+    }
 
     /// An op on two integers that has no flags.
     IntBinaryOp {
-        operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result) traits(NoMemoryEffect)
+        operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result)
+        traits(NoMemoryEffect)
         format(lhs "," rhs attr_dict ":" type(result))
     }
     /// An op on two integers that wraps, unless its flags make that poison.
@@ -36,7 +39,8 @@ ops! { dialect "llvm" as VALUE_OPS;
     }
     /// An op on two integers that drops a remainder, unless `exact` makes that poison.
     InexactOp {
-        operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result) traits(NoMemoryEffect)
+        operands(lhs: INTEGERS, rhs: INTEGERS) results(result: INTEGERS) same_type(lhs, rhs, result)
+        traits(NoMemoryEffect)
         attributes(isExact: UnitAttr) format(("exact" isExact^)? lhs "," rhs attr_dict ":" type(result))
     }
     /// Adds two integers.
@@ -108,7 +112,8 @@ ops! { dialect "llvm" as VALUE_OPS;
     /// Chooses one of two values, lane by lane if the condition is a vector.
     SelectOp = "select" {
         operands(condition: BOOLS, true_value: LLVM_TYPE, false_value: LLVM_TYPE) results(result: LLVM_TYPE)
-        attributes(fastmathFlags: FastmathFlags = FastmathFlags::NONE) same_type(true_value, false_value, result) traits(Pure)
+        attributes(fastmathFlags: FastmathFlags = FastmathFlags::NONE) same_type(true_value, false_value, result)
+        traits(Pure)
         format(condition "," true_value "," false_value attr_dict ":" type(condition) "," type(result))
         implements(SelectLike)
     }
@@ -126,22 +131,26 @@ ops! { dialect "llvm" as VALUE_OPS;
     }
     /// Converts a pointer to another address space.
     AddrSpaceCastOp = "addrspacecast" {
-        operands(input: POINTERS) results(result: POINTERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: POINTERS) results(result: POINTERS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
         fold(fold::chained_cast) implements(PromotableUser, ViewLike)
     }
     /// Makes a pointer from an address.
     IntToPtrOp = "inttoptr" {
-        operands(input: INTEGERS) results(result: POINTERS) attributes(dereferenceable: optional DereferenceableAttr) traits(Pure)
+        operands(input: INTEGERS) results(result: POINTERS) attributes(dereferenceable: optional DereferenceableAttr)
+        traits(Pure)
         format(input ("dereferenceable" "" dereferenceable^)? attr_dict ":" type(input) "to" type(result))
         verify(verify::memory::int_to_ptr)
     }
     /// The address that a pointer holds.
     PtrToIntOp = "ptrtoint" {
-        operands(input: POINTERS) results(result: INTEGERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: POINTERS) results(result: INTEGERS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
     }
     /// Widens an integer with its sign.
     SExtOp = "sext" {
-        operands(input: INTEGERS) results(result: INTEGERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: INTEGERS) results(result: INTEGERS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
         verify(verify::values::extension)
     }
     /// Widens an integer with zeros.
@@ -158,7 +167,8 @@ ops! { dialect "llvm" as VALUE_OPS;
     }
     /// Converts a signed integer to a float.
     SIToFPOp = "sitofp" {
-        operands(input: INTEGERS) results(result: FLOATS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: INTEGERS) results(result: FLOATS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
     }
     /// Converts an unsigned integer to a float.
     UIToFPOp = "uitofp" {
@@ -167,7 +177,8 @@ ops! { dialect "llvm" as VALUE_OPS;
     }
     /// Converts a float to an integer, rounding towards zero.
     FloatToIntOp {
-        operands(input: FLOATS) results(result: INTEGERS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: FLOATS) results(result: INTEGERS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
     }
     /// Converts a float to a signed integer.
     FPToSIOp = "fptosi" { family(FloatToIntOp) }
@@ -175,7 +186,8 @@ ops! { dialect "llvm" as VALUE_OPS;
     FPToUIOp = "fptoui" { family(FloatToIntOp) }
     /// Converts a float to another format.
     FloatCastOp {
-        operands(input: FLOATS) results(result: FLOATS) traits(Pure) format(input attr_dict ":" type(input) "to" type(result))
+        operands(input: FLOATS) results(result: FLOATS) traits(Pure)
+        format(input attr_dict ":" type(input) "to" type(result))
     }
     /// Widens a float.
     FPExtOp = "fpext" { family(FloatCastOp) }
