@@ -101,7 +101,7 @@ macro_rules! accesses {
     ($($op:ty),*) => {$(
         impl MemoryEffects for $op {
             fn add_effects(&self, ir: &Ir, effects: &mut Effects) {
-                if self.volatile_(ir) || !matches!(self.ordering(ir), AtomicOrdering::NotAtomic | AtomicOrdering::Unordered) {
+                if self.volatile_(ir) || self.ordering(ir).value() > AtomicOrdering::Unordered.value() {
                     touch_all_memory(effects);
                 }
             }

@@ -70,3 +70,20 @@ module attributes {llvm.data_layout = "E-i64:64"} {
     llvm.return %0 : i8
   }
 }
+
+// -----
+
+llvm.func @endless_type(%source: !llvm.ptr, %n: i32) {
+  %slot = llvm.alloca %n x !llvm.struct<"endless", (struct<"endless">)> : (i32) -> !llvm.ptr
+  "llvm.intr.memcpy.inline"(%slot, %source) <{isVolatile = false, len = 8}> : (!llvm.ptr, !llvm.ptr) -> ()
+  llvm.return
+}
+
+llvm.func @endless_member(%x: i8, %n: i32) {
+  %slot = llvm.alloca %n x !llvm.struct<"endless", (struct<"endless">)> : (i32) -> !llvm.ptr
+  %0 = llvm.load volatile %slot : !llvm.ptr -> i8
+  %1 = llvm.alloca %n x !llvm.struct<"endless", (struct<"endless">)> : (i32) -> !llvm.ptr
+  %2 = llvm.load %1 : !llvm.ptr -> !llvm.struct<"endless", (struct<"endless">)>
+  llvm.store %2, %slot : !llvm.struct<"endless", (struct<"endless">)>, !llvm.ptr
+  llvm.return
+}

@@ -50,7 +50,8 @@ attr_spec! {
     pub DIVariable: AnyAttr = "a debug variable", |attr| is_one_of!(attr: DIGlobalVariableAttr | DILocalVariableAttr);
     pub DINode: AnyAttr = "a debug node", |attr| {
         DIScope::try_read(attr).or(DIType::try_read(attr)).or(DIVariable::try_read(attr)).is_some()
-            || is_one_of!(attr: DIGenericSubrangeAttr | DIImportedEntityAttr | DILabelAttr | DIAnnotationAttr | DISubrangeAttr)
+            || is_one_of!(attr: DISubrangeAttr | DIGenericSubrangeAttr)
+            || is_one_of!(attr: DIImportedEntityAttr | DILabelAttr | DIAnnotationAttr)
     };
 }
 

@@ -116,7 +116,8 @@ ops! { dialect "llvm" as VECTOR_INTRINSICS;
         operands(lhs: VECTOR, rhs: VECTOR) results(result: VECTOR)
         attributes(lhs_rows: I32Attr, lhs_columns: I32Attr, rhs_columns: I32Attr)
         format(
-            lhs "," rhs attr_dict ":" "(" custom(syntax::MATRIX_TYPE, type(lhs)) "," custom(syntax::MATRIX_TYPE, type(rhs)) ")"
+            lhs "," rhs attr_dict
+            ":" "(" custom(syntax::MATRIX_TYPE, type(lhs)) "," custom(syntax::MATRIX_TYPE, type(rhs)) ")"
             "->" custom(syntax::MATRIX_TYPE, type(result))
         )
     }

@@ -109,7 +109,8 @@ ops! { dialect "llvm" as CONTROL_OPS;
         )
         format(
             ("has_side_effects" has_side_effects^)? ("is_align_stack" is_align_stack^)?
-            ("tail_call_kind" "=" tail_call_kind^)? ("asm_dialect" "=" asm_dialect^)? ("operand_attrs" "=" operand_attrs^)?
+            ("tail_call_kind" "=" tail_call_kind^)? ("asm_dialect" "=" asm_dialect^)?
+            ("operand_attrs" "=" operand_attrs^)?
             attr_dict asm_string "," constraints arguments ":" functional_type(operands, results)
         )
         verify(verify::control::inline_asm) implements(MemoryEffects)

@@ -36,9 +36,9 @@ ops! { dialect "llvm" as MEMORY_OPS;
             alias_scopes: optional AliasScopes, noalias_scopes: optional AliasScopes, tbaa: optional TBAATags
         )
         format(
-            ("volatile" volatile_^)? addr ("atomic" ("syncscope" "(" syncscope^ ")")? ordering^)? ("invariant" invariant^)?
-            ("invariant_group" invariantGroup^)? ("dereferenceable" "" dereferenceable^)? attr_dict
-            ":" type(addr) "->" type(result)
+            ("volatile" volatile_^)? addr ("atomic" ("syncscope" "(" syncscope^ ")")? ordering^)?
+            ("invariant" invariant^)? ("invariant_group" invariantGroup^)?
+            ("dereferenceable" "" dereferenceable^)? attr_dict ":" type(addr) "->" type(result)
         )
         verify(verify::memory::load) effects(read(addr))
         implements(MemoryEffects, PromotableAccess, SafeSlotAccess, DestructurableAccessor)

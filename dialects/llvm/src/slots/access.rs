@@ -88,7 +88,13 @@ macro_rules! accessors {
         }
 
         impl DestructurableAccessor for $op {
-            fn can_rewire(&self, ir: &Ir, whole: &DestructurableSlot, used: &mut Vec<Attr>, _: &mut Vec<MemorySlot>) -> bool {
+            fn can_rewire(
+                &self,
+                ir: &Ir,
+                whole: &DestructurableSlot,
+                used: &mut Vec<Attr>,
+                _: &mut Vec<MemorySlot>,
+            ) -> bool {
                 let access = self.access(ir);
                 let fits = |part: &&(Attr, Type)| access.stays_within(ir, MemorySlot { element: part.1, ..whole.slot });
                 let first = whole.parts.first().filter(|_| !access.is_pinned).filter(fits);

@@ -6,6 +6,8 @@ use super::*;
 
 /// Longer arrays stay whole.
 const MAX_SPLIT_LENGTH: u64 = 16;
+/// So do structs with more fields, since each access is looked up among all of them.
+const MAX_SPLIT_FIELDS: usize = 256;
 
 impl AllocaOp {
     fn slot(self, ir: &Ir) -> MemorySlot {
@@ -34,7 +36,10 @@ impl DestructurableAllocation for AllocaOp {
         let slot = self.slot(ir);
         let is_long =
             LLVMArrayType::cast(slot.element).is_some_and(|array| array.length() > MAX_SPLIT_LENGTH);
-        if is_long || !is_aggregate(slot.element) {
+        let is_wide =
+            LLVMStructType::cast(slot.element).is_some_and(|record| record.fields().len() > MAX_SPLIT_FIELDS);
+        // A struct that contains itself has no layout, and could be split for ever.
+        if is_long || is_wide || !is_aggregate(slot.element) || Layout::of(slot.element).is_none() {
             return Vec::new();
         }
         let parts =

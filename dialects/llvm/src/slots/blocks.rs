@@ -46,12 +46,12 @@ impl Transfer {
     }
 
     fn can_promote(self, ir: &Ir, slot: MemorySlot, blocking: &[Use]) -> bool {
-        let keeps_every_bit = match self.is_fill {
+        let keeps_every_bit = || match self.is_fill {
             true => slot.element.is_integer_or_float() && reinterpret::width(slot.element).is_some(),
             false => is_dense(slot.element),
         };
         let is_direct = blocking.iter().all(|one| one.value(ir) == slot.pointer);
-        is_direct && self.can_change(ir) && self.covers(ir, slot) && keeps_every_bit
+        is_direct && self.can_change(ir) && self.covers(ir, slot) && keeps_every_bit()
     }
 
     fn stored_value(self, b: &mut Builder<'_>, slot: MemorySlot) -> Value {
@@ -175,7 +175,13 @@ macro_rules! transfers {
         }
 
         impl DestructurableAccessor for $op {
-            fn can_rewire(&self, ir: &Ir, whole: &DestructurableSlot, used: &mut Vec<Attr>, _: &mut Vec<MemorySlot>) -> bool {
+            fn can_rewire(
+                &self,
+                ir: &Ir,
+                whole: &DestructurableSlot,
+                used: &mut Vec<Attr>,
+                _: &mut Vec<MemorySlot>,
+            ) -> bool {
                 Transfer::new(ir, *self).can_rewire(ir, whole, used)
             }
 
