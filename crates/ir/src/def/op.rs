@@ -174,6 +174,17 @@ pub trait OpKind: Copy + Into<Op> {
     fn assume(op: Op) -> Self;
 }
 
+/// The kind of all ops.
+impl OpKind for Op {
+    fn matches(_: &OpDef) -> bool {
+        true
+    }
+
+    fn assume(op: Op) -> Self {
+        op
+    }
+}
+
 /// Marks `dyn Trait` as an interface that ops can list under `implements(..)`.
 ///
 /// The checks here run on every op that does.

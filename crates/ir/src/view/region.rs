@@ -1,5 +1,5 @@
 use crate::storage::OWNER;
-use crate::{Block, Ir, Op, Region, Traits, Values};
+use crate::{Block, BlockCount, Ir, Op, Region, Traits, Values};
 
 impl Region {
     /// The first block.
@@ -69,6 +69,17 @@ impl Region {
     /// The op directly in this region that is `op` or encloses it.
     pub fn ancestor_of(self, ir: &Ir, op: impl Into<Op>) -> Option<Op> {
         op.into().ancestors(ir).find(|op| op.parent_region(ir) == Some(self))
+    }
+
+    /// Whether its op lets it have several blocks, with branches between them.
+    pub fn may_have_several_blocks(self, ir: &Ir) -> bool {
+        self.parent_op(ir).is_some_and(|op| {
+            let def = op.def(ir);
+            let declared = def.signature.regions.get(self.position(ir)).or(def.signature.regions.last());
+            !def.traits.has_any(Traits::SingleBlock.and(Traits::GraphRegions).and(Traits::NoTerminator))
+                && declared
+                    .is_some_and(|region| matches!(region.blocks, BlockCount::Any | BlockCount::AtLeastOne))
+        })
     }
 
     /// Whether values must be defined before their uses. In a graph region they need not be.

@@ -1,7 +1,7 @@
 //! Whether a call may be inlined.
 
 use terrace_interfaces::{Inliner, own_effects};
-use terrace_ir::{BlockCount, EffectKind, Ir, Op, Region, Traits, Value, types_of};
+use terrace_ir::{EffectKind, Ir, Op, Region, Traits, Value, types_of};
 use terrace_support::limits::MAX_NESTING;
 
 use super::call_graph::Function;
@@ -58,7 +58,7 @@ pub(super) fn fits_at(ir: &Ir, site: &CallSite, callee: &Function, summary: Summ
     let grows_stack = summary.leaves_stack_allocated && around.is_in_loop && !rules.contains_stack_growth();
     let has_room = match sole_return(ir, callee) {
         Some(_) => true,
-        None => may_have_several_blocks(ir, destination) && can_branch_out(ir, callee),
+        None => destination.may_have_several_blocks(ir) && can_branch_out(ir, callee),
     };
     summary.has_rules
         && has_room
@@ -87,16 +87,6 @@ fn can_branch_out(ir: &Ir, callee: &Function) -> bool {
     let is_fine =
         |terminator: Op| !terminator.has(ir, Traits::ReturnLike) || !is_foreign(ir, terminator, callee);
     callee.body.blocks(ir).all(|block| block.terminator(ir).is_some_and(is_fine))
-}
-
-fn may_have_several_blocks(ir: &Ir, region: Region) -> bool {
-    region.parent_op(ir).is_some_and(|op| {
-        let def = op.def(ir);
-        let declared = def.signature.regions.get(region.position(ir)).or(def.signature.regions.last());
-        !def.traits.has_any(Traits::SingleBlock.and(Traits::GraphRegions).and(Traits::NoTerminator))
-            && declared
-                .is_some_and(|region| matches!(region.blocks, BlockCount::Any | BlockCount::AtLeastOne))
-    })
 }
 
 /// Whether the dialects of the destination and of each op in `body` agree to the move.
