@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrace_builtin::UnrealizedConversionCastOp;
 use terrace_ir::{
-    Block, Builder, InsertPoint, Name, Op, OpDef, OpSpec, Region, Traits, Type, Types, Value, Values,
+    Attr, Block, Builder, Folded, InsertPoint, Name, Op, OpDef, OpSpec, Region, Traits, Type, Types, Value,
+    Values,
 };
 
 use crate::Conversion;
@@ -17,6 +18,15 @@ pub(crate) struct Request {
     pub declare: Box<dyn FnOnce(&mut Builder<'_>) + Send>,
 }
 
+/// What a shared value is built next to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Home {
+    Function(Block),
+    Definition(Value),
+}
+
+type Deferred<'a> = Box<dyn FnOnce(&mut Converter<'a>)>;
+
 /// A [`Builder`], to which it dereferences, that also knows what each value and type has become.
 pub struct Converter<'a> {
     builder: Builder<'a>,
@@ -25,14 +35,17 @@ pub struct Converter<'a> {
     /// What stands for each value that was replaced, which may itself have been replaced since.
     replacements: FxHashMap<Value, Value>,
     casts: FxHashMap<(Value, Type), Value>,
-    /// Casts that converted code looked through, and that may have no use left.
-    bypassed_casts: Vec<Op>,
+    shared: FxHashMap<(Home, Attr), Value>,
+    /// Casts and other pure ops that may have no use left in the end.
+    spare: Vec<Op>,
+    deferred: Vec<(Op, Deferred<'a>)>,
     /// Ops whose results are still used. They go, in any order, when the function is finished.
     replaced_ops: Vec<Op>,
     is_replaced: FxHashSet<Op>,
     /// Blocks whose first so many arguments were replaced.
     replaced_arguments: Vec<(Block, usize)>,
     requests: Vec<Request>,
+    requested: FxHashSet<(Op, Name)>,
 }
 
 impl<'a> Deref for Converter<'a> {
@@ -59,11 +72,14 @@ impl<'a> Converter<'a> {
             types: FxHashMap::default(),
             replacements: FxHashMap::default(),
             casts: FxHashMap::default(),
-            bypassed_casts: Vec::new(),
+            shared: FxHashMap::default(),
+            spare: Vec::new(),
+            deferred: Vec::new(),
             replaced_ops: Vec::new(),
             is_replaced: FxHashSet::default(),
             replaced_arguments: Vec::new(),
             requests: Vec::new(),
+            requested: FxHashSet::default(),
         }
     }
 
@@ -109,7 +125,9 @@ impl<'a> Converter<'a> {
             && let source = self.latest(*source)
             && source.ty(self) == ty
         {
-            self.bypassed_casts.push(*cast);
+            if self.spare.last() != Some(&*cast) {
+                self.spare.push(*cast);
+            }
             return source;
         }
         if let Some(&cast) = self.casts.get(&(value, ty)) {
@@ -123,7 +141,54 @@ impl<'a> Converter<'a> {
             custom.unwrap_or_else(|| UnrealizedConversionCastOp::build(b, &[ty], &[value]).result(b, 0))
         });
         self.casts.insert((value, ty), cast);
-        cast
+        self.spare(cast)
+    }
+
+    /// Lets `value` go, with the pure ops that only it needs, if it is unused when the function is finished.
+    pub fn spare(&mut self, value: Value) -> Value {
+        self.spare.extend(value.defining_op(&self.builder));
+        value
+    }
+
+    /// The value that `build` gives, which runs once for each `key`, at the start of the function.
+    pub fn once(&mut self, key: Attr, build: impl FnOnce(&mut Self) -> Value) -> Value {
+        let mut block = self.point.block(self);
+        while let Some(parent) =
+            block.parent_op(self).filter(|op| !op.might_have(self, Traits::IsolatedFromAbove))
+        {
+            block = parent.parent_block(self);
+        }
+        let entry = block.parent_region(self).and_then(|region| region.entry(self)).unwrap_or(block);
+        self.share(Home::Function(entry), key, build)
+    }
+
+    /// The value that `build` gives, which runs once for each `source` and `key`, just after `source` is defined.
+    ///
+    /// It may use `source` and what [`Converter::once`] gives, but nothing else that is shared.
+    pub fn once_after(&mut self, source: Value, key: Attr, build: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.share(Home::Definition(source), key, build)
+    }
+
+    fn share(&mut self, home: Home, key: Attr, build: impl FnOnce(&mut Self) -> Value) -> Value {
+        if let Some(&value) = self.shared.get(&(home, key)) {
+            return value;
+        }
+        let point = match home {
+            Home::Function(entry) => InsertPoint::start(self, entry),
+            Home::Definition(source) => InsertPoint::after_value(self, source),
+        };
+        let saved = std::mem::replace(&mut self.point, point);
+        let value = build(self);
+        self.point = saved;
+        self.shared.insert((home, key), value);
+        self.spare(value)
+    }
+
+    /// Runs `convert` before `op` once the other ops of the function are converted. What it builds stays as it is.
+    ///
+    /// This is for patterns that split the block. They run from last to first, so that no op has to move twice.
+    pub fn defer(&mut self, op: impl Into<Op>, convert: impl FnOnce(&mut Self) + 'static) {
+        self.deferred.push((op.into(), Box::new(convert)));
     }
 
     fn latest(&self, mut value: Value) -> Value {
@@ -229,9 +294,7 @@ impl<'a> Converter<'a> {
     /// If it does not once all functions are converted, `declare` runs at its start. Requests are served in source order.
     pub fn require_symbol(&mut self, name: Name, declare: impl FnOnce(&mut Builder<'_>) + Send + 'static) {
         let table = self.point.block(self).parent_op(self).and_then(|op| op.nearest_symbol_table(self));
-        let is_new =
-            |table: &Op| !self.requests.iter().any(|request| (request.table, request.name) == (*table, name));
-        if let Some(table) = table.filter(is_new) {
+        if let Some(table) = table.filter(|&table| self.requested.insert((table, name))) {
             self.requests.push(Request { table, name, declare: Box::new(declare) });
         }
     }
@@ -242,6 +305,12 @@ impl<'a> Converter<'a> {
 
     /// Gives the ops that remain what stands for the values that they use, and erases what was replaced.
     pub(crate) fn finish(mut self) -> Vec<Request> {
+        while let Some((op, convert)) = self.deferred.pop() {
+            if !self.is_gone(op) {
+                (self.point, self.location) = (InsertPoint::Before(op), op.location(&self));
+                convert(&mut self);
+            }
+        }
         let (mut ops, mut blocks) =
             (std::mem::take(&mut self.replaced_ops), std::mem::take(&mut self.replaced_arguments));
         ops.retain(|op| !op.is_erased(&self));
@@ -261,38 +330,29 @@ impl<'a> Converter<'a> {
                 self.erase_arguments(block, |position| position < count);
             }
         }
-        self.erase_spent_casts();
+        self.erase_spare_ops();
         self.requests
     }
 
-    /// Erases the casts that nothing uses, after those that now cast a value to its own type give way to it.
-    fn erase_spent_casts(&mut self) {
-        let mut casts = std::mem::take(&mut self.bypassed_casts);
-        let mut made: Vec<_> = self
-            .casts
-            .values()
-            .filter(|cast| !cast.is_erased(self))
-            .filter_map(|cast| cast.defining_op(self))
-            .collect();
-        made.sort_by_key(|op| op.number());
-        casts.extend(made);
-        while let Some(op) = casts.pop() {
-            let Some(cast) =
-                (!op.is_erased(self)).then(|| op.cast::<UnrealizedConversionCastOp>(self)).flatten()
-            else {
+    /// Erases the spare ops that nothing uses, after casts that now lead back to their source give way to it.
+    fn erase_spare_ops(&mut self) {
+        let mut pending = std::mem::take(&mut self.spare);
+        while let Some(op) = pending.pop() {
+            if op.is_erased(self) {
                 continue;
-            };
-            let producers: Vec<_> =
-                op.iter_operands(self).filter_map(|input| input.defining_op(self)).collect();
-            match self.builder.fold(cast) {
-                Some(terrace_ir::Folded::Into(same)) => {
-                    self.builder
-                        .replace_op(op, &same.iter().filter_map(|one| one.as_value()).collect::<Values>());
-                }
-                _ if op.is_unused(self) => self.builder.erase_op(op),
-                _ => continue,
             }
-            casts.extend(producers);
+            let cast = op.cast::<UnrealizedConversionCastOp>(self);
+            if let Some(Folded::Into(same)) = cast.and_then(|cast| self.builder.fold(cast)) {
+                for (old, new) in
+                    op.results(self).into_iter().zip(same.iter().filter_map(|one| one.as_value()))
+                {
+                    self.replace_uses(old, new);
+                }
+            }
+            if op.is_unused(self) && op.has(self, Traits::Pure) && op.region_count(self) == 0 {
+                pending.extend(op.iter_operands(self).filter_map(|input| input.defining_op(self)));
+                self.builder.erase_op(op);
+            }
         }
     }
 }
