@@ -45,6 +45,8 @@ pub use terrace_passes as passes;
 pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
 pub use terrace_source::Result;
+#[cfg(feature = "lowering")]
+pub use terrace_to_llvm as to_llvm;
 
 /// The names for working with IR and for writing dialects and passes: `use terrace::prelude::*`.
 pub mod prelude {
@@ -61,6 +63,8 @@ pub fn context() -> Context {
 pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
+    #[cfg(feature = "lowering")]
+    to_llvm::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));
     registry
 }
