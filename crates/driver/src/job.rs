@@ -1,11 +1,10 @@
-//! The path of one input: parse, verify, run passes, print.
+//! The path of one input: parse, verify, do the tool's work, write.
 
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
 use terrace_ir::{Context, Ir};
-use terrace_rewrite::PassRegistry;
 use terrace_source::{
     DEFAULT_SPLIT_MARKER, Diagnostic, Renderer, Severity, Source, split, verify_diagnostics,
 };
@@ -14,14 +13,21 @@ use terrace_text::{ParseOptions, parse, print};
 
 use crate::options::Options;
 use crate::timing::Timings;
+use crate::tool::Steps;
 use crate::{passes, verify_roundtrip};
 
-type Sink<'a> = &'a mut (dyn Write + Send);
+pub type Sink<'a> = &'a mut (dyn Write + Send);
+
+/// What a tool's work leaves to be written.
+pub enum Product {
+    Ir,
+    Bytes(Vec<u8>),
+}
 
 pub(crate) struct Job<'a> {
     pub options: &'a Options,
     pub context: Context,
-    pub registry: &'a PassRegistry,
+    pub work: &'a dyn Steps,
     pub source: Arc<Source>,
     pub renderer: Renderer,
     /// The process ends after this job, which frees memory faster than destructors do.
@@ -75,9 +81,11 @@ impl Job<'_> {
         let options =
             ParseOptions { range: Some(range.clone()), no_implicit_module: self.options.no_implicit_module };
         let mut parsed = report.timings.measure("Parser", || parse(&self.context, &self.source, &options));
+        let mut product = None;
         let mut diagnostics = match &mut parsed {
             Ok(ir) => {
-                let errors = self.transform(ir, &mut report.timings, messages).err().unwrap_or_default();
+                let outcome = self.transform(ir, &mut report.timings, messages);
+                let errors = outcome.map(|made| product = Some(made)).err().unwrap_or_default();
                 [ir.take_notices(), errors].concat()
             }
             Err(error) => vec![error.clone()],
@@ -88,13 +96,22 @@ impl Job<'_> {
         }
         report.has_failed = has_error(&diagnostics);
         self.show(&diagnostics, messages);
-        if is_printable && let Ok(ir) = &parsed {
-            report.write_error = report.timings.measure("Output", || self.print(ir, output)).err();
+        if is_printable && let (Ok(ir), Some(product)) = (&parsed, product) {
+            let write = || match product {
+                Product::Ir => self.print(ir, output),
+                Product::Bytes(bytes) => output.write_all(&bytes),
+            };
+            report.write_error = report.timings.measure("Output", write).err();
         }
         (report, parsed.ok())
     }
 
-    fn transform(&self, ir: &mut Ir, timings: &mut Timings, messages: Sink) -> Result<(), Vec<Diagnostic>> {
+    fn transform(
+        &self,
+        ir: &mut Ir,
+        timings: &mut Timings,
+        messages: Sink,
+    ) -> Result<Product, Vec<Diagnostic>> {
         let errors = timings.measure("Verifier", || ir.root().verification_errors(ir));
         if !errors.is_empty() {
             return Err(errors);
@@ -103,19 +120,7 @@ impl Job<'_> {
             let outcome = timings.measure("Round trip", || verify_roundtrip(ir));
             outcome.map_err(|error| vec![error.or_at(|| ir.root().place(ir))])?;
         }
-        let passes = &self.options.passes;
-        let manager = passes
-            .manager(ir.root().name(ir), self.registry, self.options.print)
-            .map_err(|error| vec![error])?;
-        if passes.shows_pipeline {
-            _ = messages.write_all(format!("{:#}\n\n", manager.pipeline).as_bytes());
-        }
-        let outcome = manager.run(ir, messages);
-        timings.extend(manager.timings());
-        if passes.shows_statistics {
-            _ = messages.write_all(manager.statistics_report().as_bytes());
-        }
-        outcome
+        self.work.apply(self.options, ir, timings, messages)
     }
 
     fn print(&self, ir: &Ir, output: Sink) -> io::Result<()> {

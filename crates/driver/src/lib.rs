@@ -1,6 +1,6 @@
-//! The `opt` tool as a library: mlir-opt's command line over any dialects and passes.
+//! The `opt` and `translate` tools as a library, over any dialects, passes and translations.
 //!
-//! [`Opt::main`] is a whole program, and [`Opt::run`] and [`Opt::capture`] run inside another:
+//! [`Tool::main`] is a whole program, and [`Tool::run`] and [`Tool::capture`] run inside another:
 //!
 //! ```
 //! use terrace_driver::Opt;
@@ -22,7 +22,11 @@ mod output;
 mod passes;
 mod roundtrip;
 mod timing;
+mod tool;
+mod translate;
 
-pub use opt::{Captured, IrdlLoader, Opt, Streams};
+pub use opt::Opt;
 pub use output::{OutputFile, standard_output};
 pub use roundtrip::verify_roundtrip;
+pub use tool::{Captured, IrdlLoader, Streams, Tool, Work};
+pub use translate::{Translate, Translation};

@@ -1,211 +1,93 @@
-//! The tool as a whole: its streams, its files and its exit status.
+//! The tool that runs passes.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::Instant;
 
-use terrace_ir::Context;
+use terrace_ir::{Context, Ir};
 use terrace_rewrite::PassRegistry;
-use terrace_source::{Diagnostic, Renderer, Result, Source, error};
-use terrace_support::threads;
+use terrace_source::{Diagnostic, Result};
 
-use crate::job::Job;
-use crate::options::Options;
-use crate::{OutputFile, help, standard_output};
-
-/// Adds the dialects that IRDL files define to a context. It gets all the files at once, since they may
-/// refer to each other.
-pub type IrdlLoader = fn(Context, &[Arc<Source>]) -> Result<Context>;
+use crate::help::{flag_list, row};
+use crate::job::{Product, Sink};
+use crate::options::{OPT_SECTIONS, Options};
+use crate::timing::Timings;
+use crate::tool::Steps;
+use crate::{Tool, Work, passes};
 
 /// A tool with mlir-opt's command line, over a choice of dialects and passes.
-#[derive(Clone)]
-pub struct Opt {
-    pub(crate) name: &'static str,
-    pub(crate) version: &'static str,
-    context: Context,
-    pub(crate) passes: PassRegistry,
-    irdl_loader: Option<IrdlLoader>,
-}
-
-/// What stands for the standard streams in [`Opt::run`].
-pub struct Streams<'a> {
-    /// Read unless the arguments name a file.
-    pub input: &'a mut (dyn Read + Send),
-    /// Gets the IR, unless the arguments have `-o`.
-    pub output: &'a mut (dyn Write + Send),
-    /// Gets diagnostics, dumps and reports.
-    pub messages: &'a mut (dyn Write + Send),
-}
-
-/// The outcome of [`Opt::capture`].
-#[derive(Clone, Debug)]
-pub struct Captured {
-    /// Whether the exit status would be 0.
-    pub succeeded: bool,
-    /// What standard output would get.
-    pub output: Vec<u8>,
-    /// What standard error would get.
-    pub messages: String,
-}
-
-/// Whose process a run is in.
-#[derive(Clone, Copy, PartialEq)]
-enum Process {
-    Own,
-    Shared,
-}
+pub type Opt = Tool<PassRegistry>;
 
 impl Opt {
     /// A tool that knows the dialects of `context`, and has a flag for each of `passes`.
     pub fn new(context: Context, passes: PassRegistry) -> Self {
-        Self { name: "opt", version: env!("CARGO_PKG_VERSION"), context, passes, irdl_loader: None }
+        Self::with_work("opt", context, passes)
     }
+}
 
-    /// Sets what `--help` and `--version` call the tool.
-    #[must_use]
-    pub fn named(self, name: &'static str, version: &'static str) -> Self {
-        Self { name, version, ..self }
-    }
+impl Work for PassRegistry {}
 
-    /// Sets what reads the files of `--irdl-file`. Without a loader, that flag is an error.
-    #[must_use]
-    pub fn with_irdl_loader(self, loader: IrdlLoader) -> Self {
-        Self { irdl_loader: Some(loader), ..self }
-    }
-
-    /// Runs with the arguments and streams of the process, which should then end: the IR is not freed.
-    pub fn main(&self) -> ExitCode {
-        self.main_with(std::env::args_os().skip(1))
-    }
-
-    /// [`main`](Self::main) with other arguments, such as those after a subcommand.
-    pub fn main_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        let streams =
-            Streams { input: &mut io::stdin(), output: &mut standard_output(), messages: &mut io::stderr() };
-        if self.run_in(Process::Own, arguments, streams) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-    }
-
-    /// Runs with the given streams, and tells whether it succeeded. `arguments` lack the tool's name.
-    #[must_use]
-    pub fn run(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>, streams: Streams) -> bool {
-        self.run_in(Process::Shared, arguments, streams)
-    }
-
-    /// [`run`](Self::run) with streams in memory.
-    pub fn capture(
-        &self,
-        arguments: impl IntoIterator<Item = impl Into<OsString>>,
-        input: impl AsRef<[u8]>,
-    ) -> Captured {
-        let (mut output, mut messages) = (Vec::new(), Vec::new());
-        let streams = Streams { input: &mut input.as_ref(), output: &mut output, messages: &mut messages };
-        let succeeded = self.run(arguments, streams);
-        Captured { succeeded, output, messages: String::from_utf8_lossy(&messages).into_owned() }
-    }
-
-    fn run_in(
-        &self,
-        process: Process,
-        arguments: impl IntoIterator<Item = impl Into<OsString>>,
-        mut streams: Streams,
-    ) -> bool {
-        let arguments: Vec<_> = arguments.into_iter().map(Into::into).collect();
-        let mut renderer = if process == Process::Own { Renderer::for_stderr() } else { Renderer::PLAIN };
-        let outcome = threads::with_deep_stack(|| {
-            let options = Options::parse(&arguments, &self.passes)?;
-            if let Some(has_colour) = options.has_colour {
-                renderer = if has_colour { Renderer::COLOURED } else { Renderer::PLAIN };
-            }
-            let Some(query) = &options.query else {
-                return self.run_job(&options, process, renderer, &mut streams);
-            };
-            let answer = help::answer(self, query, &options)?;
-            check_written(streams.output.write_all(answer.as_bytes()), None).map(|()| true)
-        });
-        outcome.unwrap_or_else(|error| {
-            _ = streams.messages.write_all(renderer.render(&error).as_bytes());
-            false
+impl Steps for PassRegistry {
+    fn options(&self, arguments: &[OsString]) -> Result<Options> {
+        let names: Vec<_> = self.passes().map(|pass| pass.name).collect();
+        Options::parse(arguments, OPT_SECTIONS, &names, |options, name, value| {
+            options.passes.flags.push((name.to_owned(), value.unwrap_or_default().to_owned()));
+            Ok(())
         })
     }
 
-    /// An error is a problem outside the input, whose own problems have been shown when this gives `false`.
-    fn run_job(
+    fn help(&self, name: &str, topics: &[&str]) -> Result<String> {
+        if !topics.is_empty() {
+            let pages = topics.iter().map(|pass| Ok(passes::find(self, pass)?.help()));
+            return Ok(pages.collect::<Result<Vec<_>>>()?.join("\n"));
+        }
+        Ok(format!(
+            "Reads MLIR, verifies it, runs passes on it and prints it.\n\n\
+             Usage: {name} [FLAG]... [--PASS[='OPTION=VALUE ...']]... [FILE]\n\n\
+             Without a FILE, or with '-', it reads standard input. Flags take one dash or two.\n\
+             Passes run in the order given; '--PASS --help' describes one.\n{}\n{}",
+            flag_list(OPT_SECTIONS),
+            pass_list(self, false)
+        ))
+    }
+
+    fn list(&self) -> String {
+        pass_list(self, true)
+    }
+
+    fn check(&self, options: &Options) -> Result {
+        options.passes.manager("builtin.module", self, options.print).map(drop)
+    }
+
+    fn apply(
         &self,
         options: &Options,
-        process: Process,
-        renderer: Renderer,
-        streams: &mut Streams,
-    ) -> Result<bool> {
-        let start = Instant::now();
-        // A mistake in the pipeline should not wait for the input, or be repeated for each piece of it.
-        options.passes.manager("builtin.module", &self.passes, options.print)?;
-        let context = self.context_for(options)?;
-        let source = match named_file(&options.input) {
-            Some(path) => Source::open(path)?,
-            None => Source::from_reader("<stdin>", &mut streams.input)?,
-        };
-        let job = Job {
-            options,
-            context,
-            registry: &self.passes,
-            source,
-            renderer,
-            is_last: process == Process::Own,
-        };
-
-        let path = named_file(&options.output);
-        let mut file = path.map(OutputFile::open).transpose().map_err(|cause| unwritable(path, &cause))?;
-        let report = job.run(file.as_mut().map_or(&mut *streams.output, |file| file), streams.messages);
-        let written = match (report.write_error, file) {
-            (Some(error), _) => Err(error),
-            (None, Some(file)) if !report.has_failed => file.commit(),
-            (None, _) => streams.output.flush(),
-        };
-        if options.timing.is_shown {
-            _ = streams
-                .messages
-                .write_all(report.timings.report(start.elapsed(), &options.timing).as_bytes());
+        ir: &mut Ir,
+        timings: &mut Timings,
+        messages: Sink,
+    ) -> Result<Product, Vec<Diagnostic>> {
+        let passes = &options.passes;
+        let manager = passes.manager(ir.root().name(ir), self, options.print).map_err(|error| vec![error])?;
+        if passes.shows_pipeline {
+            _ = messages.write_all(format!("{:#}\n\n", manager.pipeline).as_bytes());
         }
-        check_written(written, path).map(|()| !report.has_failed)
-    }
-
-    pub(crate) fn context_for(&self, options: &Options) -> Result<Context> {
-        let mut context = self.context.clone();
-        if let Some(allowed) = options.allows_unregistered {
-            context = context.with_unregistered(allowed);
+        let outcome = manager.run(ir, messages);
+        timings.extend(manager.timings());
+        if passes.shows_statistics {
+            _ = messages.write_all(manager.statistics_report().as_bytes());
         }
-        if let Some(enabled) = options.uses_threads {
-            context = context.with_threads(enabled);
-        }
-        if options.irdl_files.is_empty() {
-            return Ok(context);
-        }
-        let load =
-            self.irdl_loader.ok_or_else(|| error!("'--irdl-file': {} was built without IRDL", self.name))?;
-        let files: Result<Vec<_>> = options.irdl_files.iter().map(|path| Source::open(path)).collect();
-        load(context, &files?)
+        outcome.map(|()| Product::Ir)
     }
 }
 
-/// `-` stands for a standard stream.
-fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
-    path.as_deref().filter(|path| path.as_os_str() != "-")
-}
-
-/// A reader that closes the pipe, as `head` does, has all that it wants.
-fn check_written(outcome: io::Result<()>, path: Option<&Path>) -> Result {
-    match outcome {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &cause)),
-        _ => Ok(()),
+fn pass_list(passes: &PassRegistry, has_options: bool) -> String {
+    let mut page = String::from("Passes:\n");
+    for pass in passes.passes() {
+        page += &row(&format!("--{}", pass.name), pass.doc);
+        if has_options {
+            let options = pass.options().into_iter();
+            page.extend(
+                options.map(|option| row(&format!("    {}=<{}>", option.name, option.accepts), option.doc)),
+            );
+        }
     }
-}
-
-fn unwritable(path: Option<&Path>, cause: &io::Error) -> Diagnostic {
-    match path {
-        Some(path) => error!("cannot write '{}': {cause}", path.display()),
-        None => error!("cannot write the output: {cause}"),
-    }
+    page
 }

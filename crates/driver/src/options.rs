@@ -1,9 +1,8 @@
-//! The flags of `opt`, and what they ask for.
+//! The flags of the tools, and what they ask for.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use terrace_rewrite::PassRegistry;
 use terrace_source::{DEFAULT_SPLIT_MARKER, Result, Severity, Unexpected, bail};
 use terrace_text::PrintOptions;
 
@@ -14,16 +13,16 @@ use crate::timing::{TimingFormat, TimingOptions};
 
 /// A question about the tool itself, which is answered in place of a run.
 #[derive(Clone, Debug)]
-pub(crate) enum Query {
+pub enum Query {
     Help,
     PassHelp(String),
     Version,
     Dialects,
-    Passes,
+    List,
 }
 
 #[derive(Default)]
-pub(crate) struct Options {
+pub struct Options {
     pub query: Option<Query>,
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
@@ -41,12 +40,19 @@ pub(crate) struct Options {
     pub has_colour: Option<bool>,
     pub print: PrintOptions,
     pub passes: PassOptions,
+    pub translation: Option<&'static str>,
     pub timing: TimingOptions,
 }
 
 impl Options {
-    pub fn parse(arguments: &[OsString], registry: &PassRegistry) -> Result<Options> {
-        let flags: Vec<_> = SECTIONS.iter().flat_map(|(_, flags)| *flags).collect();
+    /// A flag that is one of `names`, those of the tool's passes or translations, goes to `choose` with its value.
+    pub fn parse(
+        arguments: &[OsString],
+        sections: Sections,
+        names: &[&'static str],
+        choose: impl Fn(&mut Options, &'static str, Option<&str>) -> Result,
+    ) -> Result<Options> {
+        let flags: Vec<_> = sections.iter().flat_map(|(_, groups)| *groups).copied().flatten().collect();
         let mut options = Options::default();
         arguments::parse(arguments, &flags, &mut options, |options, other| match other {
             Other::Positional(path) => match options.input.replace(path.into()) {
@@ -57,14 +63,10 @@ impl Options {
                 ),
                 None => Ok(()),
             },
-            Other::Flag(name, value) if registry.get(name).is_some() => {
-                options.passes.flags.push((name.to_owned(), value.unwrap_or_default().to_owned()));
-                Ok(())
-            }
-            Other::Flag(name, _) => unknown_flag(
-                name,
-                flags.iter().map(|flag| flag.name).chain(registry.passes().map(|pass| pass.name)),
-            ),
+            Other::Flag(name, value) => match names.iter().find(|&&known| known == name) {
+                Some(name) => choose(options, name, value),
+                None => unknown_flag(name, flags.iter().map(|flag| flag.name).chain(names.iter().copied())),
+            },
         })?;
         Ok(options)
     }
@@ -90,15 +92,25 @@ fn add_names(names: &mut Vec<String>, list: &str) -> Result {
     Ok(())
 }
 
-/// Every flag, under its heading in the help.
-pub(crate) const SECTIONS: [(&str, &[Flag<Options>]); 7] = [
-    ("Input and output", FILES),
-    ("Checks and diagnostics", CHECKS),
-    ("Printing", PRINTING),
-    ("Running passes", PIPELINE),
-    ("Timing", TIMING),
-    ("Accepted for mlir-opt's sake, without effect", WITHOUT_EFFECT),
-    ("About this tool", QUERIES),
+/// Every flag of a tool, in groups under the headings of its help.
+pub type Sections = &'static [(&'static str, &'static [&'static [Flag<Options>]])];
+
+pub(crate) const OPT_SECTIONS: Sections = &[
+    ("Input and output", &[FILES]),
+    ("Checks and diagnostics", &[CHECKS]),
+    ("Printing", &[PRINTING]),
+    ("Running passes", &[PIPELINE]),
+    ("Timing", &[TIMING]),
+    ("Accepted for mlir-opt's sake, without effect", &[WITHOUT_EFFECT]),
+    ("About this tool", &[PASS_QUERIES, QUERIES]),
+];
+
+pub(crate) const TRANSLATE_SECTIONS: Sections = &[
+    ("Input and output", &[FILES]),
+    ("Checks and diagnostics", &[CHECKS, TRANSLATION_CHECKS]),
+    ("Timing", &[TIMING]),
+    ("Accepted for mlir-translate's sake, without effect", &[WITHOUT_EFFECT]),
+    ("About this tool", &[TRANSLATION_QUERIES, QUERIES]),
 ];
 
 const FILES: &[Flag<Options>] = &[
@@ -180,6 +192,12 @@ const CHECKS: &[Flag<Options>] = &[
         "Colour diagnostics even off a terminal, or never with '=false'",
     ),
 ];
+
+const TRANSLATION_CHECKS: &[Flag<Options>] = &[flag(
+    "error-diagnostics-only",
+    Switch(|o, on| o.hidden_severities = if on { &[Severity::Warning, Severity::Remark] } else { &[] }),
+    "Show no warnings or remarks",
+)];
 
 const PRINTING: &[Flag<Options>] = &[
     flag("mlir-print-op-generic", Switch(|o, on| o.print.generic = on), "Print every op in the generic form"),
@@ -327,7 +345,7 @@ const WITHOUT_EFFECT: &[Flag<Options>] = &[
     flag("mlir-print-stacktrace-on-diagnostic", Switch(|_, _| ()), "Diagnostics carry no stack trace"),
 ];
 
-const QUERIES: &[Flag<Options>] = &[
+const PASS_QUERIES: &[Flag<Options>] = &[
     flag(
         "help",
         OptionalText("PASS", |o, pass| {
@@ -335,8 +353,16 @@ const QUERIES: &[Flag<Options>] = &[
         }),
         "Show this help, or the options of a pass",
     ),
+    flag("list-passes", Switch(|o, on| o.ask(on, Query::List)), "List the passes with their options"),
+];
+
+const TRANSLATION_QUERIES: &[Flag<Options>] = &[
+    flag("help", Switch(|o, on| o.ask(on, Query::Help)), "Show this help"),
+    flag("list-translations", Switch(|o, on| o.ask(on, Query::List)), "List the translations"),
+];
+
+const QUERIES: &[Flag<Options>] = &[
     flag("h", Switch(|o, on| o.ask(on, Query::Help)), "Short for --help"),
-    flag("list-passes", Switch(|o, on| o.ask(on, Query::Passes)), "List the passes with their options"),
     flag("show-dialects", Switch(|o, on| o.ask(on, Query::Dialects)), "List the dialects"),
     flag("version", Switch(|o, on| o.ask(on, Query::Version)), "Show the version"),
 ];

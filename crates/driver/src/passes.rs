@@ -6,7 +6,7 @@ use terrace_source::{Result, did_you_mean, ensure, error};
 use terrace_text::{PrintOptions, to_string};
 
 #[derive(Default)]
-pub(crate) struct PassOptions {
+pub struct PassOptions {
     /// The name and the options of each pass that has a flag of its own, in order.
     pub flags: Vec<(String, String)>,
     pub pipeline: Option<String>,

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use terrace_rewrite::Timing;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) enum TimingFormat {
+pub enum TimingFormat {
     #[default]
     Text,
     Json,
 }
 
 #[derive(Default)]
-pub(crate) struct TimingOptions {
+pub struct TimingOptions {
     pub is_shown: bool,
     pub is_sorted: bool,
     pub format: TimingFormat,
@@ -22,7 +22,7 @@ pub(crate) struct TimingOptions {
 
 /// The phases and passes in order of running, each nested pipeline followed by its passes.
 #[derive(Default)]
-pub(crate) struct Timings(Vec<Timing>);
+pub struct Timings(Vec<Timing>);
 
 impl Timings {
     pub fn measure<R>(&mut self, phase: &str, work: impl FnOnce() -> R) -> R {

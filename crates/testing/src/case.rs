@@ -4,12 +4,12 @@ use std::path::Path;
 use std::{fs, io};
 
 use similar::TextDiff;
-use terrace_driver::Opt;
+use terrace_driver::{Tool, Work};
 
 const RUN_PREFIX: &str = "// RUN:";
 
 /// Runs each `RUN` line of the file at `path`. The error says what is wrong.
-pub(crate) fn check(opt: &Opt, path: &Path, is_blessing: bool) -> Result<(), String> {
+pub(crate) fn check(tool: &Tool<impl Work>, path: &Path, is_blessing: bool) -> Result<(), String> {
     let text = read(path)?.ok_or("the file is gone")?;
     let runs: Vec<_> = text.lines().filter_map(|line| line.strip_prefix(RUN_PREFIX)).map(str::trim).collect();
     if runs.is_empty() {
@@ -21,7 +21,7 @@ pub(crate) fn check(opt: &Opt, path: &Path, is_blessing: bool) -> Result<(), Str
             actual += format!("{RUN_PREFIX} {flags}").trim_end();
             actual.push('\n');
         }
-        actual += &run(opt, path, flags)?;
+        actual += &run(tool, path, flags)?;
     }
     let expected_path = path.with_extension("out");
     match read(&expected_path)? {
@@ -38,12 +38,12 @@ pub(crate) fn check(opt: &Opt, path: &Path, is_blessing: bool) -> Result<(), Str
     }
 }
 
-fn run(opt: &Opt, path: &Path, flags: &str) -> Result<String, String> {
+fn run(tool: &Tool<impl Work>, path: &Path, flags: &str) -> Result<String, String> {
     let folder = path.parent().unwrap_or(path).to_string_lossy();
     let words = shlex::split(flags).ok_or_else(|| format!("a quote is not closed in: {flags}"))?;
     let mut arguments = vec![path.to_string_lossy().into_owned(), "--verify-roundtrip".to_owned()];
     arguments.extend(words.iter().map(|word| word.replace("%S", &folder)));
-    let captured = opt.capture(arguments, "");
+    let captured = tool.capture(arguments, "");
     if !captured.succeeded {
         return Err(format!("'{RUN_PREFIX} {flags}' failed\n{}", captured.messages));
     }
@@ -61,7 +61,7 @@ fn read(path: &Path) -> Result<Option<String>, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Context, PassRegistry};
+    use crate::{Context, Opt, PassRegistry};
 
     #[test]
     fn a_file_passes_only_with_its_blessed_output() {

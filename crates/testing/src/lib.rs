@@ -28,27 +28,28 @@ use std::sync::Arc;
 
 use libtest_mimic::Arguments;
 pub use libtest_mimic::Trial;
-pub use terrace_driver::Opt;
+pub use terrace_driver::{Opt, Translate, Translation};
+use terrace_driver::{Tool, Work};
 pub use terrace_ir::Context;
 pub use terrace_rewrite::PassRegistry;
 
 /// Cargo runs a test in its crate's folder. A relative path keeps printed locations the same everywhere.
 const ROOT: &str = "tests";
 
-/// Runs the calling crate's `.mlir` files through `opt`.
-pub fn run(opt: Opt) -> ExitCode {
-    run_with(opt, [])
+/// Runs the calling crate's `.mlir` files through `tool`.
+pub fn run(tool: Tool<impl Work>) -> ExitCode {
+    run_with(tool, [])
 }
 
 /// Like [`run`], with tests written in Rust as well, so that a crate needs only one test binary.
 /// [`trials!`] makes them from functions.
-pub fn run_with(opt: Opt, others: impl IntoIterator<Item = Trial>) -> ExitCode {
-    let opt = Arc::new(opt);
+pub fn run_with(tool: Tool<impl Work>, others: impl IntoIterator<Item = Trial>) -> ExitCode {
+    let tool = Arc::new(tool);
     let is_blessing = std::env::var_os("TERRACE_BLESS").is_some_and(|value| value == "1");
     let files = test_files(Path::new(ROOT)).into_iter().map(|path| {
-        let opt = Arc::clone(&opt);
+        let tool = Arc::clone(&tool);
         let name = path.strip_prefix(ROOT).unwrap_or(&path).display().to_string();
-        Trial::test(name, move || Ok(case::check(&opt, &path, is_blessing)?))
+        Trial::test(name, move || Ok(case::check(&tool, &path, is_blessing)?))
     });
     libtest_mimic::run(&Arguments::from_args(), files.chain(others).collect()).exit_code()
 }
