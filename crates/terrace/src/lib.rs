@@ -21,6 +21,7 @@
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
 //! | write a data-flow analysis | [`dataflow`] |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
+//! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
 //! # Features
@@ -40,7 +41,10 @@ pub use terrace_api::{Context, Diagnostic, Ir, Source};
 use terrace_api::{ParseOptions, PrintOptions};
 pub use terrace_dataflow as dataflow;
 pub use terrace_driver as driver;
-pub use terrace_driver::Opt;
+use terrace_driver::Translation;
+pub use terrace_driver::{Opt, Translate};
+#[cfg(feature = "llvm")]
+pub use terrace_llvm_ir as llvm_ir;
 pub use terrace_passes as passes;
 pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
@@ -94,10 +98,24 @@ pub fn opt() -> Opt {
 
 /// A tool like `terrace opt`, over your own choice of dialects and passes.
 pub fn opt_with(context: Context, passes: PassRegistry) -> Opt {
-    let opt = Opt::new(context, passes);
+    with_irdl(Opt::new(context, passes))
+}
+
+/// Every translation that is compiled in.
+pub const TRANSLATIONS: &[Translation] = &[
+    #[cfg(feature = "llvm")]
+    Translation { name: "mlir-to-llvmir", doc: "Write the llvm dialect as LLVM IR", export: llvm_ir::export },
+];
+
+/// `terrace translate`, to run in this process.
+pub fn translate() -> Translate {
+    with_irdl(Translate::new(context(), TRANSLATIONS)).named("terrace translate", env!("CARGO_PKG_VERSION"))
+}
+
+fn with_irdl<W: driver::Work>(tool: driver::Tool<W>) -> driver::Tool<W> {
     #[cfg(feature = "irdl")]
-    let opt = opt.with_irdl_loader(dialects::irdl::load);
-    opt
+    let tool = tool.with_irdl_loader(dialects::irdl::load);
+    tool
 }
 
 /// Parses and verifies `text`, with the built-in dialects.

@@ -15,12 +15,20 @@ struct Command {
     run: fn(&[OsString]) -> ExitCode,
 }
 
-const COMMANDS: &[Command] = &[Command {
-    name: "opt",
-    replaces: "mlir-opt",
-    summary: "Read MLIR, verify it, run passes on it and print it",
-    run: |arguments| terrace::opt().main_with(arguments),
-}];
+const COMMANDS: &[Command] = &[
+    Command {
+        name: "opt",
+        replaces: "mlir-opt",
+        summary: "Read MLIR, verify it, run passes on it and print it",
+        run: |arguments| terrace::opt().main_with(arguments),
+    },
+    Command {
+        name: "translate",
+        replaces: "mlir-translate",
+        summary: "Read MLIR, verify it and write it in another language",
+        run: |arguments| terrace::translate().main_with(arguments),
+    },
+];
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os();

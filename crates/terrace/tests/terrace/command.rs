@@ -35,6 +35,23 @@ fn reads_standard_input() {
     assert_eq!((output.status.code(), text(&output.stdout), text(&output.stderr)), (Some(0), PRINTED, ""));
 }
 
+#[cfg(all(unix, feature = "llvm"))]
+#[test]
+fn translates_through_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("mlir-translate");
+    std::os::unix::fs::symlink(PROGRAM, &link).unwrap();
+    let output = feed(Command::new(link).arg("-mlir-to-llvmir").stdout(Stdio::piped()), "llvm.func @f(i32)");
+    assert_eq!((output.status.code(), text(&output.stdout)), (Some(0), "\ndeclare void @f(i32)\n"));
+}
+
+#[test]
+fn translate_needs_a_translation() {
+    let output = terrace(&["translate"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(text(&output.stderr).contains("no translation was chosen"));
+}
+
 #[test]
 fn reads_files_as_editors_save_them() {
     let windows = format!("\u{feff}\r\n{}", INPUT.replace('\n', "\r\n"));
