@@ -299,6 +299,29 @@ impl<'a> Converter<'a> {
         }
     }
 
+    /// Simplifies `op` as far as its fold goes, and returns whether that replaced it.
+    pub(crate) fn fold_away(&mut self, op: Op) -> bool {
+        let results = loop {
+            match self.builder.fold(op) {
+                Some(Folded::InPlace) => {}
+                Some(Folded::Into(results)) => break results,
+                None => return false,
+            }
+        };
+        let Some(values) = self.materialize_folded(op, &results) else { return false };
+        let made = values.iter().zip(&results).filter(|(_, result)| result.as_value().is_none());
+        let constants: Vec<_> = made.filter_map(|(value, _)| value.defining_op(self)).collect();
+        let is_dead_end = |def| self.conversion.folds(def) && self.conversion.patterns_for(def).is_empty();
+        // In a graph region, an op may fold into what stands for itself.
+        let is_cyclic = values.iter().any(|&value| self.latest(value).defining_op(self) == Some(op));
+        if is_cyclic || constants.iter().any(|constant| is_dead_end(constant.def(self))) {
+            self.erase_ops(&constants);
+            return false;
+        }
+        self.replace(op, &values);
+        true
+    }
+
     pub(crate) fn is_gone(&self, op: Op) -> bool {
         op.is_erased(self) || self.is_replaced.contains(&op)
     }

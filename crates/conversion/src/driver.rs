@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::FxHashSet;
 use terrace_ir::{Builder, InsertPoint, Ir, Listener, Op};
 use terrace_source::Result;
 use terrace_support::threads::with_deep_stack;
@@ -13,12 +14,21 @@ use crate::{Conversion, Converter};
 const MOST_STAGES: usize = 64;
 
 /// Notes the new ops that the conversion has to look at.
-struct NewOps<'a>(&'a Conversion, &'a RefCell<Vec<Op>>);
+struct NewOps<'a> {
+    conversion: &'a Conversion,
+    /// The last op to be created in the body. One that is only moved is older, and is queued already.
+    newest: Op,
+    found: &'a RefCell<Vec<Op>>,
+}
 
 impl Listener for NewOps<'_> {
     fn op_inserted(&mut self, ir: &Ir, op: Op) {
-        if self.0.concerns(op.def(ir)) {
-            self.1.borrow_mut().push(op);
+        // Isolated ops that a pattern fills are converted later, by workers of their own.
+        if op.arena() == self.newest.arena() && op.number() > self.newest.number() {
+            self.newest = op;
+            if self.conversion.concerns(op.def(ir)) {
+                self.found.borrow_mut().push(op);
+            }
         }
     }
 }
@@ -38,8 +48,8 @@ impl Conversion {
     /// Returns the requests for symbols of tables outside `root`.
     fn convert_inside(&self, ir: &mut Ir, root: Op) -> (Result, Vec<Request>) {
         let (mut outcome, mut requests) = self.convert_own_body(ir, root);
-        let isolated: Vec<_> = own_ops(ir, root).filter(|op| op.inner_arena(ir).is_some()).collect();
-        if !isolated.is_empty() {
+        if root.may_hold_isolated_ops(ir) {
+            let isolated: Vec<_> = own_ops(ir, root).filter(|op| op.inner_arena(ir).is_some()).collect();
             for (inner_outcome, inner_requests) in
                 ir.for_each_isolated(&isolated, |ir, op| self.convert_inside(ir, op))
             {
@@ -53,20 +63,19 @@ impl Conversion {
     }
 
     fn convert_own_body(&self, ir: &mut Ir, root: Op) -> (Result, Vec<Request>) {
-        let mut pending: Vec<_> =
-            own_ops(ir, root).filter(|op| self.concerns(op.def(ir))).map(|op| (op, 0)).collect();
+        let mut pending = Vec::new();
+        let ops =
+            own_ops(ir, root).inspect(|&op| pending.extend(self.concerns(op.def(ir)).then_some((op, 0))));
+        let Some(newest) = ops.max_by_key(|op| op.number()) else { return (Ok(()), Vec::new()) };
         pending.reverse();
         let new_ops = RefCell::default();
-        let mut listener = NewOps(self, &new_ops);
+        let mut listener = NewOps { conversion: self, newest, found: &new_ops };
         let mut converter = Converter::new(ir.builder().with_listener(&mut listener), self);
         let mut outcome = Ok(());
         while let Some((op, stage)) = pending.pop() {
             if !converter.is_gone(op) {
                 outcome = outcome.and(self.convert_op(&mut converter, op, stage));
-                // Isolated ops that a pattern filled are converted later, by workers of their own.
-                let is_here = |new: &Op| new.arena() == op.arena();
-                pending
-                    .extend(new_ops.borrow_mut().drain(..).rev().filter(is_here).map(|new| (new, stage + 1)));
+                pending.extend(new_ops.borrow_mut().drain(..).rev().map(|new| (new, stage + 1)));
             }
         }
         (outcome, converter.finish())
@@ -81,7 +90,8 @@ impl Conversion {
             return Err(op.error(converter, "its patterns keep building ops that need converting again"));
         }
         (converter.point, converter.location) = (InsertPoint::Before(op), op.location(converter));
-        let is_converted = self.patterns_for(def).iter().any(|pattern| pattern(op, converter).is_some());
+        let is_converted = (self.folds(def) && converter.fold_away(op))
+            || self.patterns_for(def).iter().any(|pattern| pattern(op, converter).is_some());
         if is_converted || (condition.is_none() && !self.forbids(def)) {
             return Ok(());
         }
@@ -95,7 +105,9 @@ fn own_ops(ir: &Ir, root: Op) -> impl Iterator<Item = Op> {
 }
 
 fn serve(ir: &mut Ir, requests: Vec<Request>) {
-    for Request { table, name, declare } in requests {
+    let mut served = FxHashSet::default();
+    let distinct = requests.into_iter().filter(|request| served.insert((request.table, request.name)));
+    for Request { table, name, declare } in distinct {
         if let (None, Some(block)) = (table.symbol_named(ir, name), table.region(ir, 0).entry(ir)) {
             let (point, location) = (InsertPoint::start(ir, block), table.location(ir));
             let mut builder = Builder::new(ir, point);

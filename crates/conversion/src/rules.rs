@@ -23,6 +23,7 @@ pub struct Conversion {
     conditions: FxHashMap<&'static OpDef, Condition>,
     forbidden_dialects: Vec<&'static str>,
     only_dialects: Option<&'static [&'static str]>,
+    folded_ops: Option<fn(&OpDef) -> bool>,
 }
 
 impl Conversion {
@@ -55,21 +56,35 @@ impl Conversion {
         pattern: impl Fn(T, &mut Converter<'_>) -> Option<()> + Send + Sync + 'static,
     ) -> &mut Self {
         assert!(T::matches(def), "the pattern does not take a {}", def.name);
-        let pattern: Pattern = Arc::new(move |op, converter| pattern(T::assume(op), converter));
-        self.patterns.entry(def).or_default().push(pattern);
+        self.untyped_pattern(def, move |op, converter| pattern(T::assume(op), converter))
+    }
+
+    /// [`Conversion::pattern`] for a function that serves several kinds of op.
+    pub fn untyped_pattern(
+        &mut self,
+        def: &'static OpDef,
+        pattern: impl Fn(Op, &mut Converter<'_>) -> Option<()> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.patterns.entry(def).or_default().push(Arc::new(pattern));
         self
     }
 
     /// Adds a pattern that replaces an op by one of `to`, with the same operands, results and attributes.
     pub fn rename(&mut self, from: &'static OpDef, to: &'static OpDef) -> &mut Self {
-        let pattern: Pattern = Arc::new(move |op, converter| converter.recreate_as(op, to).map(drop));
-        self.patterns.entry(from).or_default().push(pattern);
-        self
+        self.untyped_pattern(from, move |op, converter| converter.recreate_as(op, to).map(drop))
     }
 
     /// Leaves an op of `def` alone if `is_legal` accepts it, and otherwise forbids it.
     pub fn legal_if(&mut self, def: &'static OpDef, is_legal: Condition) -> &mut Self {
         self.conditions.insert(def, is_legal);
+        self
+    }
+
+    /// Folds the kinds of op that `is_folded` accepts before their patterns are tried, unless they are legal.
+    ///
+    /// A fold is not taken if it needs a constant of such a kind, for which there is no pattern.
+    pub fn fold_where(&mut self, is_folded: fn(&OpDef) -> bool) -> &mut Self {
+        self.folded_ops = Some(is_folded);
         self
     }
 
@@ -119,8 +134,15 @@ impl Conversion {
             || self.only_dialects.is_some_and(|allowed| !allowed.contains(&def.dialect))
     }
 
+    pub(crate) fn folds(&self, def: &OpDef) -> bool {
+        self.folded_ops.is_some_and(|is_folded| is_folded(def))
+    }
+
     /// Whether the driver needs to look at ops of this kind at all.
     pub(crate) fn concerns(&self, def: &'static OpDef) -> bool {
-        self.patterns.contains_key(def) || self.conditions.contains_key(def) || self.forbids(def)
+        self.patterns.contains_key(def)
+            || self.conditions.contains_key(def)
+            || self.forbids(def)
+            || (def.may_fold() && self.folds(def))
     }
 }
