@@ -68,6 +68,7 @@ accesses! {
 pub struct DmaBuffer {
     /// Where the memref is among the op's operands.
     pub position: usize,
+    /// Its subscripts.
     pub map: AffineMap,
 }
 

@@ -19,7 +19,7 @@ mod syntax;
 mod validity;
 mod verify;
 
-pub use access::{Access, AffineAccess};
+pub use access::{Access, AffineAccess, DmaBuffer, dma_buffers};
 pub use applied::{AppliedMap, induction_bounds, is_acyclic_producer};
 pub use basis::Basis;
 pub use build::*;

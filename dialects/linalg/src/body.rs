@@ -330,6 +330,20 @@ fn forwarding<T: OpKind>(
     op
 }
 
+impl crate::GenericOp {
+    /// A new op with one result for each init that is a tensor. Its body is the caller's to add.
+    pub fn with_empty_region(
+        b: &mut Builder<'_>,
+        inputs: &[Value],
+        inits: &[Value],
+        maps: &[AffineMap],
+        kinds: &[crate::IteratorType],
+    ) -> Self {
+        let types = result_types(types_of(b, inits));
+        Self::build(b, &types, inputs, inits, maps, kinds)
+    }
+}
+
 impl FillOp {
     /// A new op, with its body, that fills `init` with `value`.
     pub fn of(b: &mut Builder<'_>, value: Value, init: Value) -> Self {

@@ -171,6 +171,15 @@ impl IndexSwitchOp {
 }
 
 impl ForOp {
+    /// Creates a loop over a lower bound, an upper bound and a step, whose block has no ops yet.
+    pub fn with_empty_body(b: &mut Builder<'_>, [lower, upper, step]: [Value; 3], inits: &[Value]) -> Self {
+        let mut types = types_of(b, inits);
+        let op = Self::build(b, &types, lower, upper, step, inits);
+        types.insert(0, lower.ty(b));
+        b.append_block(op.body(b), &types);
+        op
+    }
+
     /// The body. Its arguments are the induction variable and then the carried values.
     pub fn block(self, ir: &Ir) -> Block {
         entry(ir, self.body(ir))

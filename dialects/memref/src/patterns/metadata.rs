@@ -41,7 +41,8 @@ pub fn use_static_metadata(op: ExtractStridedMetadataOp, b: &mut Builder<'_>) ->
         op.set_source(b, source);
         changed = true;
     }
-    changed.then_some(())
+    // Like a fold, this leaves the op ready for other patterns.
+    changed.then(|| b.touch(op))
 }
 
 /// Views the memref that a base buffer was taken from, or uses it as it is if it is put back together.
