@@ -318,6 +318,11 @@ impl<'a> Converter<'a> {
             self.erase_ops(&constants);
             return false;
         }
+        // An operand may be the cast that stands for a converted argument.
+        let casts = op
+            .iter_operands(&self.builder)
+            .filter_map(|operand| operand.defined_by::<UnrealizedConversionCastOp>(&self.builder));
+        self.spare.extend(casts.filter(|_| self.conversion.converts_types()).map(Op::from));
         self.replace(op, &values);
         true
     }

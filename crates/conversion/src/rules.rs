@@ -134,6 +134,10 @@ impl Conversion {
             || self.only_dialects.is_some_and(|allowed| !allowed.contains(&def.dialect))
     }
 
+    pub(crate) fn converts_types(&self) -> bool {
+        !self.type_rules.is_empty()
+    }
+
     pub(crate) fn folds(&self, def: &OpDef) -> bool {
         self.folded_ops.is_some_and(|is_folded| is_folded(def))
     }

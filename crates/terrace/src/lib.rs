@@ -26,8 +26,8 @@
 //!
 //! # Features
 //!
-//! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `cli` builds the
-//! `terrace` command. Both are on by default.
+//! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `lowering` adds the
+//! passes that lower them, and `cli` builds the `terrace` command. These three are on by default.
 
 pub mod dialects;
 #[cfg(feature = "all-dialects")]
@@ -50,6 +50,8 @@ pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
 pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
+pub use terrace_structured as structured;
+#[cfg(feature = "lowering")]
 pub use terrace_to_llvm as to_llvm;
 
 /// The names for working with IR and for writing dialects and passes: `use terrace::prelude::*`.
@@ -67,6 +69,8 @@ pub fn context() -> Context {
 pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
+    #[cfg(feature = "lowering")]
+    structured::register(&mut registry);
     #[cfg(feature = "lowering")]
     to_llvm::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));

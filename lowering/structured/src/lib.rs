@@ -1,0 +1,56 @@
+//! The passes that take structure apart: linalg to loops, loops to branches, and views to index arithmetic.
+//!
+//! Each has the name of MLIR's pass and prints what that prints, except where `docs/passes.md` says otherwise.
+
+mod affine_to_scf;
+mod arith_expand;
+mod arithmetic;
+mod elementwise_to_linalg;
+mod expand_realloc;
+mod fold_aliases;
+mod fuse;
+mod generalize;
+mod linalg_to_loops;
+mod scf_to_cf;
+mod strided_metadata;
+mod tensor_to_linalg;
+
+pub use affine_to_scf::LowerAffine;
+pub use arith_expand::ArithExpand;
+pub use elementwise_to_linalg::ElementwiseToLinalg;
+pub use expand_realloc::ExpandRealloc;
+pub use fold_aliases::FoldMemRefAliases;
+pub use fuse::FuseElementwiseOps;
+pub use generalize::GeneralizeNamedOps;
+pub use linalg_to_loops::{LinalgToAffineLoops, LinalgToLoops, LinalgToParallelLoops};
+pub use scf_to_cf::ScfToCf;
+pub use strided_metadata::ExpandStridedMetadata;
+pub use tensor_to_linalg::TensorToLinalg;
+use terrace_api::prelude::*;
+use terrace_rewrite::{PassRegistry, PatternSet};
+
+/// Adds every pass of this crate to `registry`.
+pub fn register(registry: &mut PassRegistry) {
+    registry.register::<ArithExpand>();
+    registry.register::<ElementwiseToLinalg>();
+    registry.register::<ExpandRealloc>();
+    registry.register::<ExpandStridedMetadata>();
+    registry.register::<FoldMemRefAliases>();
+    registry.register::<FuseElementwiseOps>();
+    registry.register::<GeneralizeNamedOps>();
+    registry.register::<LinalgToAffineLoops>();
+    registry.register::<LinalgToLoops>();
+    registry.register::<LinalgToParallelLoops>();
+    registry.register::<LowerAffine>();
+    registry.register::<ScfToCf>();
+    registry.register::<TensorToLinalg>();
+}
+
+/// What every greedy pass starts from: the simplifications that are folds in MLIR and patterns here.
+fn folds<'a>() -> PatternSet<'a> {
+    PatternSet::new().with_canonicalizations_of(terrace_memref::ExtractStridedMetadataOp::def())
+}
+
+fn is_structured(def: &OpDef) -> bool {
+    def.interfaces.get::<InterfaceSlot<dyn terrace_linalg::Structured>>().is_some()
+}

@@ -1,0 +1,64 @@
+//! `--convert-scf-to-cf`.
+
+mod branches;
+mod grids;
+
+use terrace_api::prelude::*;
+use terrace_rewrite::{Pass, PassContext, PassOption, for_each_body, ops_in_body};
+use terrace_scf::{ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp};
+
+/// Turns the loops and conditionals of the scf dialect into blocks and branches.
+#[derive(Clone, Debug, Default)]
+pub struct ScfToCf {
+    allow_pattern_rollback: bool,
+}
+
+impl Pass for ScfToCf {
+    const NAME: &str = "convert-scf-to-cf";
+    const DOC: &str = "Turns scf loops and conditionals into blocks and branches";
+
+    fn options(&mut self) -> Vec<PassOption<'_>> {
+        let doc = "Has no effect, since this pass never undoes a change";
+        vec![PassOption::new("allow-pattern-rollback", doc, &mut self.allow_pattern_rollback)]
+    }
+
+    fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
+        for_each_body(ir, op, lower_body).into_iter().collect()
+    }
+}
+
+/// Outer ops go first, so that no block moves twice, and later ones before earlier, so that no op does.
+fn lower_body(ir: &mut Ir, root: Op) -> Result {
+    let mut pending = ops_in_body(ir, root);
+    pending.retain(|op| {
+        op.region_count(ir) > 0 && op.def(ir).dialect == "scf" && !op.has(ir, Traits::Terminator)
+    });
+    while let Some(op) = pending.pop() {
+        check_room_for_blocks(ir, op)?;
+        let b = &mut Builder::before(ir, op);
+        if let Some(op) = op.cast::<ForOp>(b) {
+            branches::lower_for(b, op);
+        } else if let Some(op) = op.cast::<IfOp>(b) {
+            branches::lower_if(b, op);
+        } else if let Some(op) = op.cast::<WhileOp>(b) {
+            branches::lower_while(b, op);
+        } else if let Some(op) = op.cast::<IndexSwitchOp>(b) {
+            branches::lower_switch(b, op);
+        } else if let Some(op) = op.cast::<ExecuteRegionOp>(b) {
+            branches::lower_region(b, op);
+        } else if let Some(op) = op.cast::<ParallelOp>(b) {
+            pending.extend(grids::nest_parallel(b, op).into_iter().rev());
+        } else if let Some(op) = op.cast::<ForallOp>(b) {
+            pending.extend(grids::nest_forall(b, op)?.into_iter().rev());
+        }
+    }
+    Ok(())
+}
+
+fn check_room_for_blocks(ir: &Ir, op: Op) -> Result {
+    let (Some(region), Some(holder)) = (op.parent_region(ir), op.parent_op(ir)) else { return Ok(()) };
+    if holder.dialect(ir).is_none() || region.may_have_several_blocks(ir) {
+        return Ok(());
+    }
+    Err(op.error(ir, format!("cannot become branches inside '{}', which holds one block", holder.name(ir))))
+}
