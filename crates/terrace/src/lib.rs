@@ -39,6 +39,8 @@ use std::sync::Arc;
 pub use terrace_api as api;
 pub use terrace_api::{Context, Diagnostic, Ir, Source};
 use terrace_api::{ParseOptions, PrintOptions};
+#[cfg(feature = "lowering")]
+pub use terrace_bufferize as bufferize;
 pub use terrace_dataflow as dataflow;
 pub use terrace_driver as driver;
 use terrace_driver::Translation;
@@ -73,6 +75,8 @@ pub fn pass_registry() -> PassRegistry {
     structured::register(&mut registry);
     #[cfg(feature = "lowering")]
     to_llvm::register(&mut registry);
+    #[cfg(feature = "lowering")]
+    bufferize::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));
     registry
 }

@@ -58,7 +58,7 @@ ops! { dialect "bufferization";
     /// Each result says whether a retained memref views a buffer that would otherwise have been freed.
     DeallocOp = "dealloc" {
         operands(memrefs: variadic ANY_MEMREF, conditions: variadic exactly(Type::I1), retained: variadic ANY_MEMREF)
-        results(updated_conditions: variadic ANY_TYPE) infer(one_flag_for_each_retained)
+        results(updated_conditions: variadic I1) infer(one_flag_for_each_retained)
         format(
             (" " "" "(" memrefs^ ":" type(memrefs) ")" "if" " " "(" conditions ")")?
             ("retain" " " "(" retained^ ":" type(retained) ")")? attr_dict
