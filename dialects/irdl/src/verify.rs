@@ -77,7 +77,7 @@ pub fn names(op: Op, ir: &Ir) -> Result {
 }
 
 pub fn variadicities(op: ValuesOp, ir: &Ir) -> Result {
-    check_count(*op, ir, "variadicities", op.variadicity(ir).value().into_iter().count())
+    check_count(*op, ir, "variadicities", op.variadicity(ir).value().count())
 }
 
 pub fn distinct_field_names(op: Op, ir: &Ir) -> Result {

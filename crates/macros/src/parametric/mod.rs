@@ -35,7 +35,7 @@ impl Family {
 enum Presence {
     Required,
     Optional,
-    Default(Expr),
+    Default(Box<Expr>),
 }
 
 /// `name: optional Spec` or `name: Spec = default`
