@@ -53,3 +53,15 @@ fn each_op_is_read_once_unless_a_guess_is_wrong() {
     assert_eq!(misleading.1, tidy.1);
     assert_eq!(read("", "counted.tick {a = \"{\", b = \"}\"} // }").1, tidy.1);
 }
+
+#[test]
+fn locations_are_the_same_whenever_their_aliases_are_read() {
+    let function = |number| format!("func.func @f{number}() {{\n  return loc(#l{number})\n}} loc(#l0)\n");
+    let alias = |number| format!("#l{number} = loc(\"model.py\":{number}:1)\n");
+    let text: String = (0..10_000).map(function).chain((0..10_000).rev().map(alias)).collect();
+    let ir = terrace::parse_str(&text).unwrap();
+    for (line, function) in (0..).zip(ir.root().children(&ir)) {
+        let place = function.children(&ir).next().unwrap().place(&ir);
+        assert_eq!(place.position(), Some(("model.py", line, 1)));
+    }
+}

@@ -4,13 +4,17 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use memchr::{memchr2_iter, memmem, memrchr};
-use terrace_ir::{Block, Ir, ParseEnv, Scratch, Traits};
+use terrace_ir::{Block, Ir, ParseEnv, Parser, Scratch, Traits};
 use terrace_source::{Cursor, Result, Source, ensure};
+use terrace_support::threads::join;
 
+use super::operation::LateLocation;
 use super::{Argument, OpParser};
 
 /// Pages of a mapped file are given back in pieces of this size, once they have been read.
 const RELEASE_STEP: usize = 2 << 20;
+
+const BYTES_WORTH_A_ROUND: usize = 256 << 10;
 
 /// A region whose entry block exists, and whose ops are still to be read.
 pub(super) struct Deferred<'a> {
@@ -82,6 +86,29 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    /// Whether the skipped regions would keep threads busy for a while.
+    pub(super) fn has_deferred_much(&self) -> bool {
+        let span = self.deferred.first().zip(self.deferred.last());
+        span.is_some_and(|(first, last)| last.text.end - first.text.start >= BYTES_WORTH_A_ROUND)
+    }
+
+    /// Reads the skipped regions, and `meanwhile` on from here, which must leave the IR alone.
+    pub(super) fn read_deferred(
+        &mut self,
+        source: &'a Source,
+        meanwhile: fn(&mut Parser<'a>) -> Result,
+    ) -> Result {
+        if self.deferred.is_empty() {
+            return meanwhile(self);
+        }
+        let (env, jobs) = (self.env(), std::mem::take(&mut self.deferred));
+        let parallel = self.ir.context().uses_threads() && !self.at_end();
+        let (outcome, late) =
+            join(parallel, || meanwhile(&mut self.parser), || read_all(&mut self.ir, env, source, jobs));
+        self.late_locations.extend(late?);
+        outcome
+    }
+
     fn deferred_region(&mut self, source: &'a Source, job: &Deferred<'a>) -> Result {
         *self.parser = Cursor::new(source.bytes(), job.text.clone()).with_depth(job.depth);
         self.default_dialect = job.default_dialect;
@@ -111,20 +138,22 @@ fn length_by_counting_braces(text: &[u8]) -> Option<usize> {
     memchr2_iter(b'{', b'}', text).find(closes).map(|brace| brace + 1)
 }
 
-/// Reads the skipped regions. An error means only that the file must be read again in order.
-pub(super) fn read_all<'a>(
+/// Returns the uses of location aliases that were not defined yet.
+///
+/// An error means only that the file must be read again in order.
+fn read_all<'a>(
     ir: &mut Ir,
     env: &'a ParseEnv<'a>,
     source: &'a Source,
     jobs: Vec<Deferred<'a>>,
-) -> Result {
+) -> Result<Vec<LateLocation<'a>>> {
     let owner = |job: &Deferred<'_>| job.entry.parent_op(ir).expect("the op was created after its region");
     let jobs = jobs.into_iter().map(|job| (owner(&job), job)).collect();
     let (context, failed) = (ir.context().clone(), AtomicBool::new(false));
     let state = || (OpParser::new(Cursor::over(source.bytes()), env, Ir::new(&context)), Scratch::default());
-    ir.for_each_isolated_with(true, jobs, state, |(parser, scratch), ir, job| {
+    let late = ir.for_each_isolated_with(true, jobs, state, |(parser, scratch), ir, job| {
         if failed.load(Ordering::Relaxed) {
-            return;
+            return Vec::new();
         }
         let outcome = ir.fill_in_scratch(job.entry.arena(), scratch, |ir| {
             std::mem::swap(ir, &mut parser.ir);
@@ -135,7 +164,8 @@ pub(super) fn read_all<'a>(
         if outcome.is_err() {
             failed.store(true, Ordering::Relaxed);
         }
+        std::mem::take(&mut parser.late_locations)
     });
     ensure!(!failed.into_inner(), "a region could not be read by itself");
-    Ok(())
+    Ok(late.into_iter().flatten().collect())
 }

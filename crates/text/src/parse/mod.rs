@@ -55,8 +55,7 @@ pub fn parse(context: &Context, source: &Arc<Source>, options: &ParseOptions) ->
         let ir = Ir::with_source(context, Some(Arc::clone(source)));
         let mut parser = OpParser::new(Cursor::new(source.bytes(), range.clone()), &env, ir);
         parser.may_defer = may_defer;
-        parser.file(range.start as u32, options)?;
-        deferred::read_all(&mut parser.ir, &env, source, std::mem::take(&mut parser.deferred))?;
+        parser.file(source, range.start as u32, options)?;
         Ok(parser.ir)
     };
     let guessed = || (range.len() >= BYTES_WORTH_DEFERRING).then(|| attempt(true).ok()).flatten();
@@ -143,13 +142,15 @@ impl<'a> OpParser<'a> {
         builder
     }
 
-    fn file(&mut self, start: u32, options: &ParseOptions) -> Result {
+    fn file(&mut self, source: &'a Source, start: u32, options: &ParseOptions) -> Result {
         let arena = self.builder().create_arena();
         self.block = self.builder().create_detached_block(arena);
         while !self.at_end() {
-            if matches!(self.peek(), b'#' | b'!') {
-                let alias = self.alias_definition()?;
-                self.env().define(alias)?;
+            if at_alias(self) && self.has_deferred_much() {
+                // A file with locations ends with about as many aliases as it has ops.
+                self.read_deferred(source, alias_definitions)?;
+            } else if at_alias(self) {
+                alias_definitions(self)?;
             } else if self.eat("{-#") {
                 self.metadata()?;
             } else {
@@ -157,15 +158,16 @@ impl<'a> OpParser<'a> {
             }
         }
         self.labels.check_all_defined()?;
+        self.read_deferred(source, |_| Ok(()))?;
         self.finish(self.block)?;
+        self.resolve_late_locations()?;
         self.choose_root(start, options)
     }
 
     /// Settles what had to wait for the end of the text, which started in the block `entry`.
     fn finish(&mut self, entry: Block) -> Result {
         self.check_no_forward_references()?;
-        self.run_late_checks(entry)?;
-        self.resolve_late_locations()
+        self.run_late_checks(entry)
     }
 
     fn choose_root(&mut self, start: u32, options: &ParseOptions) -> Result {
@@ -197,4 +199,16 @@ impl<'a> OpParser<'a> {
         builder.create(&spec);
         Ok(())
     }
+}
+
+fn at_alias(parser: &Parser<'_>) -> bool {
+    matches!(parser.peek(), b'#' | b'!')
+}
+
+fn alias_definitions(parser: &mut Parser<'_>) -> Result {
+    while at_alias(parser) {
+        let alias = parser.alias_definition()?;
+        parser.env().define(alias)?;
+    }
+    Ok(())
 }
