@@ -94,3 +94,21 @@ func.func @transposed_constant(%t: tensor<3x1x2xi8>) -> tensor<3x1x2xi8> {
   %r = linalg.transpose ins(%c : tensor<2x1x3xi8>) outs(%t : tensor<3x1x2xi8>) permutation = [2, 1, 0]
   return %r : tensor<3x1x2xi8>
 }
+
+// Fused, the store would happen once for each column.
+func.func @side_effect(%a: tensor<4xf32>, %log: memref<f32>) -> tensor<4x3xf32> {
+  %t = tensor.empty() : tensor<4xf32>
+  %p = linalg.generic {indexing_maps = [#line, #line], iterator_types = ["parallel"]}
+      ins(%a : tensor<4xf32>) outs(%t : tensor<4xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    memref.store %x, %log[] : memref<f32>
+    linalg.yield %x : f32
+  } -> tensor<4xf32>
+  %e = tensor.empty() : tensor<4x3xf32>
+  %r = linalg.generic {indexing_maps = [#row, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%p : tensor<4xf32>) outs(%e : tensor<4x3xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    linalg.yield %x : f32
+  } -> tensor<4x3xf32>
+  return %r : tensor<4x3xf32>
+}
