@@ -7,17 +7,20 @@ mod interfaces;
 mod ops;
 mod patterns;
 mod shapes;
+mod sparse;
 mod verify;
 
 pub use casts::{Tensors, fold_casts};
 pub use ops::*;
 pub use shapes::{collapsed_type, concatenated_shape, padded_shape};
+pub use sparse::*;
 use terrace_api::prelude::*;
 pub use terrace_shaped::Container;
 
 /// The tensor dialect.
 pub static DIALECT: Dialect = Dialect {
     ops: &[&OPS],
+    attributes: &[ATTRIBUTES],
     dependencies: &[&terrace_affine::DIALECT, &terrace_arith::DIALECT, &terrace_complex::DIALECT],
     materialize_constant: Some(terrace_complex::materialize_constant),
     patterns: &[Pattern { name: "absorb_operand_casts", apply: patterns::casts::absorb_operand_casts }],
