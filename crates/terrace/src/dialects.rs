@@ -27,6 +27,7 @@ dialects! {
     "func" => func,
     "memref" => memref,
     "scf" => scf,
+    "sparse_tensor" => sparse_tensor,
     "tensor" => tensor,
     "irdl" => irdl,
     "index" => index,
