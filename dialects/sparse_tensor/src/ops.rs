@@ -8,7 +8,8 @@ use crate::{
 
 type_constraints! {
     pub SPARSE_TENSOR = "a sparse tensor", SparseFormat::describes;
-    SPARSE_SLICE = "a slice of a sparse tensor", |ty| SparseFormat::of(ty).is_some_and(|format| !format.slices.is_empty());
+    SPARSE_SLICE = "a slice of a sparse tensor",
+        |ty| SparseFormat::of(ty).is_some_and(|format| !format.slices.is_empty());
     LEVEL_ARRAY = "a ranked tensor of signless integers or indices",
         |ty| ty.is_ranked_tensor() && ty.element_or_self().is_signless_integer_or_index();
     LENGTH = "a signless integer or index, or a tensor of rank 0 of one",
@@ -49,7 +50,9 @@ ops! { dialect "sparse_tensor";
     /// Copies the arrays of a sparse tensor into given ones, and tells how much of each is in use.
     DisassembleOp = "disassemble" {
         operands(tensor: SPARSE_TENSOR, level_inits: variadic LEVEL_ARRAY, value_init: RANKED_TENSOR)
-        results(levels: variadic LEVEL_ARRAY, values: RANKED_TENSOR, level_lengths: variadic LENGTH, value_length: LENGTH)
+        results(
+            levels: variadic LEVEL_ARRAY, values: RANKED_TENSOR, level_lengths: variadic LENGTH, value_length: LENGTH
+        )
         segments(equal) traits(Pure) verify(storage::disassemble) result_names(syntax::name_arrays)
         format(
             tensor attr_dict ":" type(tensor) "out_lvls" "(" level_inits ":" type(level_inits) ")"
@@ -133,7 +136,8 @@ ops! { dialect "sparse_tensor";
     }
     /// Reads a number of a storage specifier.
     GetSpecifierOp = "storage_specifier.get" {
-        operands(specifier: SpecifierType::CONSTRAINT) attributes(specifierKind: SpecifierKind, level: optional IndexAttr)
+        operands(specifier: SpecifierType::CONSTRAINT)
+        attributes(specifierKind: SpecifierKind, level: optional IndexAttr)
         results(result: exactly(Type::INDEX)) traits(Pure) verify(storage::get_specifier) fold(fold::get_specifier)
         format(specifier specifierKind ("at" level^)? attr_dict ":" qualified(type(specifier)))
     }
@@ -196,7 +200,8 @@ ops! { dialect "sparse_tensor";
         results(result: ANY_TYPE) regions(overlap: Any, left: Any, right: Any) traits(Pure) verify(regions::binary)
         format(
             x "," y ":" attr_dict type(x) "," type(y) "to" type(result) "\n" " " "overlap" "=" overlap "\n"
-            " " "left" "=" ("identity" left_identity^) : (left)? "\n" " " "right" "=" ("identity" right_identity^) : (right)?
+            " " "left" "=" ("identity" left_identity^) : (left)? "\n"
+            " " "right" "=" ("identity" right_identity^) : (right)?
         )
     }
     /// Maps an entry, by whether it is stored. An empty region stores nothing.

@@ -102,7 +102,9 @@ impl<'a> Scope<'a> {
             (Some(name), None) => {
                 format!("'{name}' starts the {level} level, but the number of level variables is {count}")
             }
-            (None, None) => format!("this is the {level} level, but the number of level variables is {count}"),
+            (None, None) => {
+                format!("this is the {level} level, but the number of level variables is {count}")
+            }
             (None, Some(wanted)) => {
                 format!("'{0}' is unbound: the {level} level must start with '{0} ='", wanted.name)
             }
