@@ -175,8 +175,8 @@ pub fn bufferize(ir: &mut Ir, root: Op, environment: Environment<'_>) -> Result<
     Ok(Some(summary))
 }
 
-/// No buffer flows into such blocks, so nothing says what types their arguments should get.
-fn erase_unreachable_blocks(b: &mut Builder<'_>, root: Op) {
+/// No buffer flows into such blocks, so nothing says what their arguments are.
+pub fn erase_unreachable_blocks(b: &mut Builder<'_>, root: Op) {
     let holders = root.pre_order_in_body(b).filter(|&op| op == root || op.inner_arena(b).is_none());
     let branching =
         holders.flat_map(|op| op.regions(b)).filter(|region| region.entry(b) != region.last_block(b));

@@ -53,14 +53,20 @@ fn first_free_place(ir: &Ir, op: Op) -> Op {
     op.parent_op(ir).filter(is_closed).unwrap_or(op)
 }
 
+/// Creates `spec` before `op`, and gives it the regions of `op`.
+pub fn recreate(b: &mut Builder<'_>, op: Op, spec: &OpSpec) -> Op {
+    let new = b.at(InsertPoint::before(op), |b| b.create(spec));
+    for index in 0..op.region_count(b) {
+        b.move_blocks(op.region(b, index), new.region(b, index), None);
+    }
+    new
+}
+
 /// Replaces `op`, whose tensor results are unused, by one that has only its others.
 pub fn without_tensor_results(b: &mut Builder<'_>, op: Op) -> Op {
     let mut spec = OpSpec::of(b, op);
     spec.result_types.retain(|ty| !ty.is_tensor());
-    let new = b.at(InsertPoint::before(op), |b| b.create(&spec));
-    for index in 0..op.region_count(b) {
-        b.move_blocks(op.region(b, index), new.region(b, index), None);
-    }
+    let new = recreate(b, op, &spec);
     let kept: Values = op.iter_results(b).filter(|result| !result.ty(b).is_tensor()).collect();
     for (old, new) in kept.into_iter().zip(new.results(b)) {
         b.replace_uses(old, new);

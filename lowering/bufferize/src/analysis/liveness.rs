@@ -201,8 +201,10 @@ impl Tracer<'_> {
                 }
                 pending.push((parent.span, parent.write_time(), need));
             } else if need == Need::Nothing {
-                // Only the ops around the block matter then, and the first predecessor leads to the entry.
-                pending.extend(span.predecessors.first().map(|&predecessor| (predecessor, 0, need)));
+                // Only the ops around the block matter then.
+                let is_from_outside =
+                    self.survey.spans[tensor.span].entry != span.entry && number != span.entry;
+                pending.extend(is_from_outside.then_some((span.entry, 0, need)));
             } else {
                 for &predecessor in &span.predecessors {
                     if self.needed_at_end[predecessor].replace(node) != Some(node) {

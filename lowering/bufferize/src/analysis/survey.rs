@@ -68,6 +68,8 @@ impl Step {
 pub struct Span {
     pub start: Time,
     pub end: Time,
+    /// The number of the entry block of its region.
+    pub entry: usize,
     /// The step that holds it, if it is an entry block of one.
     pub entered_from: Option<usize>,
     pub predecessors: SmallVec<[usize; 2]>,
@@ -212,6 +214,7 @@ impl Survey {
             self.spans.extend(blocks.iter().map(|block| Span {
                 start: 0,
                 end: 0,
+                entry: first,
                 entered_from: step.filter(|_| block.is_entry(ir)),
                 predecessors: SmallVec::new(),
             }));
