@@ -6,6 +6,7 @@
 //! [`BufferDeallocation`] then frees the buffers.
 
 mod analysis;
+mod clones;
 mod deallocation;
 mod functions;
 mod interface;

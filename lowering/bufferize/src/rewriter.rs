@@ -5,6 +5,7 @@ use terrace_bufferization::{ToBufferOp, ToTensorOp, allocate, cast_or_copy, dyna
 use terrace_memref::{Container, CopyOp, GetGlobalOp, MemRefs, can_cast};
 
 use crate::analysis::{Operand, Plan, Step};
+use crate::clones::clone_as;
 use crate::{Bufferizable, Environment, Layout, Relation};
 
 /// What an op needs for [rewriting](Bufferizable::rewrite) itself.
@@ -170,7 +171,7 @@ impl Rewriter<'_> {
             let mut buffer = if given.ty(b).is_tensor() { self.foreign_buffer(b, given) } else { given };
             if !operand.is_in_place {
                 let access = &operand.access;
-                if !access.writes && (access.relation == Relation::View || buffer.ty(b).is_unranked()) {
+                if !access.writes && access.relation == Relation::View {
                     self.copied_view = Some(operand);
                 } else {
                     buffer = self.stand_in(b, buffer, operand.needs_contents)?;
@@ -181,16 +182,16 @@ impl Rewriter<'_> {
             }
         }
         model.rewrite(b, self)?;
-        ensure!(
-            self.copied_view.is_none(),
-            "needs a copy of an operand, which cannot be made without a rank"
-        );
+        ensure!(self.copied_view.is_none(), "gives a view, so it must be replaced through the rewriter");
         Ok(())
     }
 
     /// A new buffer of the same shape.
     fn stand_in(&mut self, b: &mut Builder<'_>, buffer: Value, with_contents: bool) -> Result<Value> {
         let ty = buffer.ty(b);
+        if ty.is_unranked() {
+            return clone_as(b, buffer, ty);
+        }
         let sizes = dynamic_sizes(b, buffer, ty);
         let new = self.allocate(b, ty, ty.memory_space(), &sizes)?;
         if with_contents {

@@ -49,3 +49,9 @@ func.func @gaps_between_rows(%t: tensor<4x4xf32>, %i: index) -> f32 {
   %2 = tensor.extract %1[%i] : tensor<4xf32>
   return %2 : f32
 }
+
+func.func @layout_hidden_by_rank(%t: tensor<*xf32>, %shape: tensor<1xindex>, %n: index) -> tensor<2x2xf32> {
+  %0 = tensor.reshape %t(%shape) : (tensor<*xf32>, tensor<1xindex>) -> tensor<4xf32>
+  %1 = tensor.expand_shape %0 [[0, 1]] output_shape [%n, 2] : tensor<4xf32> into tensor<2x2xf32>
+  return %1 : tensor<2x2xf32>
+}

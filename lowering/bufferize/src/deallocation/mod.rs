@@ -1,7 +1,6 @@
 //! Freeing buffers.
 
 mod blocks;
-mod clones;
 mod owners;
 mod release;
 
@@ -13,6 +12,7 @@ use terrace_rewrite::{Pass, PassContext, for_each_body, ops_in_body};
 use terrace_structured::ExpandRealloc;
 
 use self::release::Ownership;
+use crate::clones;
 
 /// Frees each heap buffer after its last use.
 ///

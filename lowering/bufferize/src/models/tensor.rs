@@ -158,7 +158,14 @@ impl Bufferizable for ExpandShapeOp {
         let Some(ty) = memref::expanded_type(source.ty(b), shape_of(b, self.result(b)), &groups) else {
             bail!("cannot split the dimensions of {}", source.ty(b))
         };
-        let view = MemRefs::expand(b, ty, source, &groups, &Tensors::OUTPUT_SHAPE.get(b, *self)).result(b, 0);
+        let mut sizes = Tensors::OUTPUT_SHAPE.get(b, *self);
+        // Unlike the tensor op, the memref op takes no value for a size that its type gives.
+        for (size, &known) in
+            sizes.iter_mut().zip(shape_of(b, self.result(b))).filter(|(_, known)| **known != DYNAMIC)
+        {
+            *size = Attr::index(known).into();
+        }
+        let view = MemRefs::expand(b, ty, source, &groups, &sizes).result(b, 0);
         rewriter.replace(b, *self, view)
     }
 }
@@ -201,7 +208,7 @@ impl Bufferizable for ReshapeOp {
 
     fn rewrite(&self, b: &mut Builder<'_>, rewriter: &mut Rewriter<'_>) -> Result {
         let given = self.source(b);
-        let is_contiguous = given.ty(b).is_unranked() || given.ty(b).has_identity_layout();
+        let is_contiguous = given.ty(b).is_ranked_memref() && given.ty(b).has_identity_layout();
         let source = if is_contiguous { given } else { rewriter.copy(b, given)? };
         let ty = Layout::Identity.buffer_type(self.result(b).ty(b), source.ty(b).memory_space());
         let view = memref::ReshapeOp::build(b, ty, source, self.shape(b)).result(b);

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::{ConstantOp, MulIOp};
-use terrace_bufferization::copy_as;
+use terrace_bufferization::{MANUAL_DEALLOCATION, copy_as};
 use terrace_memref::{AllocOp, CopyOp, DeallocOp, DimOp, RankOp, ReshapeOp, StoreOp};
 use terrace_scf::{ForOp, YieldOp};
 
@@ -19,7 +19,8 @@ pub fn clone_as(b: &mut Builder<'_>, buffer: Value, ty: Type) -> Result<Value> {
 fn clone_unranked(b: &mut Builder<'_>, buffer: Value) -> Value {
     let (ty, rank) = (buffer.ty(b), RankOp::build(b, buffer).result(b));
     let [zero, one] = [0, 1].map(|number| ConstantOp::index(b, number));
-    let shape = AllocOp::build(b, Type::memref(&[DYNAMIC], Type::INDEX), &[rank], &[]).memref(b);
+    let allocation = AllocOp::build(b, Type::memref(&[DYNAMIC], Type::INDEX), &[rank], &[]);
+    let shape = allocation.memref(b);
     let product = ForOp::build(b, &[Type::INDEX], zero, rank, one, &[one]);
     b.fill_block(product.body(b), &[Type::INDEX; 2], |b, arguments| {
         let size = DimOp::build(b, buffer, arguments[0]).result(b);
@@ -30,7 +31,9 @@ fn clone_unranked(b: &mut Builder<'_>, buffer: Value) -> Value {
     let flat = Type::memref_with(&[DYNAMIC], ty.element_or_self(), None, ty.memory_space());
     let elements = AllocOp::build(b, flat, &product.results(b), &[]).memref(b);
     let clone = ReshapeOp::build(b, ty, elements, shape).result(b);
-    DeallocOp::build(b, shape);
+    let release = DeallocOp::build(b, shape);
+    b.set_attr(allocation, MANUAL_DEALLOCATION, Attr::UNIT);
+    b.set_attr(release, MANUAL_DEALLOCATION, Attr::UNIT);
     CopyOp::build(b, buffer, clone);
     clone
 }
