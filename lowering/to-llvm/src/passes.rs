@@ -4,7 +4,7 @@ use terrace_api::prelude::*;
 use terrace_conversion::Conversion;
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry};
 
-use crate::dialects::{arith, cf, complex, func, index, libm, math, memref, ub};
+use crate::dialects::{arith, cf, complex, func, index, libm, math, memref, ub, vector};
 use crate::{ConvertToLlvm, Options, type_conversion};
 
 type Rules = fn(&mut Conversion, Options);
@@ -12,7 +12,7 @@ type Rules = fn(&mut Conversion, Options);
 /// Passes that declare symbols run on a module.
 const MODULE: Anchor = Anchor::Op("builtin.module");
 
-const BUILT_IN: [(&str, Rules); 9] = [
+const BUILT_IN: [(&str, Rules); 10] = [
     ("arith", arith::add_rules),
     ("cf", cf::add_rules),
     ("complex", complex::add_rules),
@@ -22,6 +22,7 @@ const BUILT_IN: [(&str, Rules); 9] = [
     ("math", libm::add_rules),
     ("memref", memref::add_rules),
     ("ub", ub::add_rules),
+    ("vector", vector::add_rules),
 ];
 
 /// Declares passes that apply the rules of one dialect, and [`register`].
@@ -115,6 +116,8 @@ passes! {
     ConvertMathToLlvm = "convert-math-to-llvm", Anchor::Any, math, [approximate_log1p];
     /// Lowers the ub dialect to the llvm dialect
     ConvertUbToLlvm = "convert-ub-to-llvm", Anchor::Any, ub, [index_bitwidth];
+    /// Lowers the vector dialect to the llvm and arith dialects
+    ConvertVectorToLlvm = "convert-vector-to-llvm", MODULE, vector, [];
     /// Lowers the memref dialect to the llvm dialect, after --expand-strided-metadata
     FinalizeMemRefToLlvm = "finalize-memref-to-llvm", MODULE, memref,
         [index_bitwidth, use_aligned_alloc, use_generic_functions];

@@ -51,6 +51,7 @@ fn main() -> std::process::ExitCode {
         &terrace_math::DIALECT,
         &terrace_memref::DIALECT,
         &terrace_ub::DIALECT,
+        &terrace_vector::DIALECT,
         &USER,
     ];
     let mut registry = PassRegistry::new();

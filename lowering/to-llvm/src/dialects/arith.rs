@@ -58,14 +58,14 @@ fn select(op: arith::SelectOp, c: &mut Converter<'_>) -> Option<()> {
     Some(())
 }
 
-fn bitcast(op: arith::BitcastOp, c: &mut Converter<'_>) -> Option<()> {
-    require_lowered_types(c, *op)?;
-    if c.result_types(op)[0] == c.ty(op.input(c).ty(c)) {
+pub fn bitcast(op: Op, c: &mut Converter<'_>) -> Option<()> {
+    require_lowered_types(c, op)?;
+    if c.result_types(op)[0] == c.ty(op.operand(c, 0).ty(c)) {
         let same = c.operands(op);
         c.replace(op, &same);
         return Some(());
     }
-    lower_rows(*op, c, |c, operands, types| [emit(c, llvm::BitcastOp::def(), operands, types[0])])
+    lower_rows(op, c, |c, operands, types| [emit(c, llvm::BitcastOp::def(), operands, types[0])])
 }
 
 fn truncate_with_rounding_mode(op: arith::TruncFOp, c: &mut Converter<'_>) -> Option<()> {

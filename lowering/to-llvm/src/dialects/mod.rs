@@ -9,3 +9,4 @@ pub mod libm;
 pub mod math;
 pub mod memref;
 pub mod ub;
+pub mod vector;
