@@ -5,6 +5,7 @@
 mod affine_to_scf;
 mod arith_expand;
 mod arithmetic;
+mod complex_to_standard;
 mod elementwise_to_linalg;
 mod expand_realloc;
 mod fold_aliases;
@@ -14,9 +15,11 @@ mod linalg_to_loops;
 mod scf_to_cf;
 mod strided_metadata;
 mod tensor_to_linalg;
+mod vector_to_scf;
 
 pub use affine_to_scf::LowerAffine;
 pub use arith_expand::ArithExpand;
+pub use complex_to_standard::ComplexToStandard;
 pub use elementwise_to_linalg::ElementwiseToLinalg;
 pub use expand_realloc::ExpandRealloc;
 pub use fold_aliases::FoldMemRefAliases;
@@ -28,10 +31,12 @@ pub use strided_metadata::ExpandStridedMetadata;
 pub use tensor_to_linalg::TensorToLinalg;
 use terrace_api::prelude::*;
 use terrace_rewrite::{PassRegistry, PatternSet};
+pub use vector_to_scf::VectorToScf;
 
 /// Adds every pass of this crate to `registry`.
 pub fn register(registry: &mut PassRegistry) {
     registry.register::<ArithExpand>();
+    registry.register::<ComplexToStandard>();
     registry.register::<ElementwiseToLinalg>();
     registry.register::<ExpandRealloc>();
     registry.register::<ExpandStridedMetadata>();
@@ -44,6 +49,7 @@ pub fn register(registry: &mut PassRegistry) {
     registry.register::<LowerAffine>();
     registry.register::<ScfToCf>();
     registry.register::<TensorToLinalg>();
+    registry.register::<VectorToScf>();
 }
 
 /// What every greedy pass starts from: the simplifications that are folds in MLIR and patterns here.

@@ -5,8 +5,10 @@ use terrace_testing::{Context, Opt, PassRegistry};
 fn main() -> std::process::ExitCode {
     let dialects = [
         &terrace_builtin::DIALECT,
+        &terrace_complex::DIALECT,
         &terrace_func::DIALECT,
         &terrace_linalg::DIALECT,
+        &terrace_math::DIALECT,
         &terrace_scf::DIALECT,
         &terrace_vector::DIALECT,
     ];
