@@ -55,3 +55,10 @@ func.func @masked_write(%t: tensor<?xf32>, %v: vector<4xf32>, %m: vector<4xi1>, 
   %0 = vector.mask %m { vector.transfer_write %v, %t[%i] : vector<4xf32>, tensor<?xf32> } : vector<4xi1> -> tensor<?xf32>
   return %0 : tensor<?xf32>
 }
+
+// The fill makes way, since a new buffer costs it no copy.
+func.func @overwrite_makes_way(%t: tensor<4xf32>, %c: i1, %i: index, %x: f32) -> (tensor<4xf32>, tensor<4xf32>) {
+  %0 = tensor.insert %x into %t[%i] : tensor<4xf32>
+  %1 = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return %0, %1 : tensor<4xf32>, tensor<4xf32>
+}

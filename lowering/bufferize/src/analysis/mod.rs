@@ -101,7 +101,8 @@ impl Plan {
     }
 }
 
-/// The operands that need a decision. Those that leave no choice come first, so that the rest make way.
+/// The operands that need a decision. Those that leave no choice come first, so that the rest make way,
+/// and those for which a new buffer would need no copy come last.
 fn decision_order(ir: &Ir, survey: &Survey, heuristic: Heuristic) -> Vec<usize> {
     let mut order: Vec<_> =
         (0..survey.operands.len()).filter(|&index| survey.operands[index].is_link()).collect();
@@ -113,6 +114,7 @@ fn decision_order(ir: &Ir, survey: &Survey, heuristic: Heuristic) -> Vec<usize> 
         let is_terminator = || survey.steps[operand.step].op.has(ir, Traits::Terminator);
         (
             operand.access.placement == Placement::Free,
+            !operand.needs_contents,
             !(heuristic == Heuristic::TerminatorsFirst && is_terminator()),
         )
     });
