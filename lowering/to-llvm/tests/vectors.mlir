@@ -43,3 +43,11 @@ func.func @scan_and_print(%v: vector<2xi8>, %start: vector<i8>) {
   vector.print %sums : vector<2xi8>
   return
 }
+
+// -----
+
+// One bit prints as 0 or 1, even if it is signed.
+func.func @print_bit(%bit: si1) {
+  vector.print %bit : si1
+  return
+}

@@ -65,7 +65,7 @@ impl Printer {
             }
             _ => return None,
         };
-        Some(Self { name, argument, is_signed: name == "printI64" && ty != Type::I1 })
+        Some(Self { name, argument, is_signed: name == "printI64" && ty.bit_width() != Some(1) })
     }
 
     fn print_scalar(self, c: &mut Converter<'_>, scalar: Value) {
