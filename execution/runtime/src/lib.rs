@@ -1,0 +1,29 @@
+//! The functions that running programs call: the helpers of MLIR's runner libraries, under the same names,
+//! with the same ABI and output, and the C library.
+//!
+//! Everything is printed through C's buffered `stdout`, so it stays in order with a program's own `printf`
+//! and with loaded libraries. Call [`flush`] before printing from Rust.
+
+#[allow(unsafe_code, reason = "takes pointers from generated code")]
+mod exports;
+mod floats;
+#[allow(unsafe_code, reason = "loads libraries")]
+mod libraries;
+#[allow(unsafe_code, reason = "reads the memory of generated code")]
+mod memref;
+#[allow(unsafe_code, reason = "calls C's stdio")]
+mod output;
+mod printing;
+mod random;
+
+pub use libraries::SharedLibraries;
+pub use output::flush;
+
+/// The name of the helper `void (const char *message)` that flushes the output so far, prints `message` as
+/// a line of standard error, and exits with status 1.
+pub const ASSERTION_HANDLER: &str = "terrace_assertion_failed";
+
+/// The address of a built-in helper, or of a symbol of the C library or its math library.
+pub fn symbol(name: &str) -> Option<usize> {
+    exports::helper(name).or_else(|| libraries::system_symbol(name))
+}
