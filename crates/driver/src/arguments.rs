@@ -3,6 +3,7 @@
 //! A tool lists its [`Flag`]s in a table, which also gives its help.
 
 use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use terrace_source::{Result, bail, did_you_mean, error};
@@ -15,6 +16,25 @@ pub struct Flag<O> {
     pub action: Action<O>,
     /// What it does, in a line.
     pub help: &'static str,
+}
+
+/// A [`Flag`], written as a row of a table.
+pub const fn flag<O>(name: &'static str, action: Action<O>, help: &'static str) -> Flag<O> {
+    Flag { name, action, help }
+}
+
+/// An assignment, as the body of an [`Action`] that may fail.
+pub fn set<T>(field: &mut T, value: T) -> Result {
+    *field = value;
+    Ok(())
+}
+
+/// Records `path` as the input of a tool that reads just one.
+pub fn only_input(input: &mut Option<PathBuf>, path: &OsStr) -> Result {
+    match input.replace(path.into()) {
+        Some(first) => bail!("only one input can be read, but got '{}' and '{}'", first.display(), path.display()),
+        None => Ok(()),
+    }
 }
 
 /// What a [`Flag`] takes. The strings name the value in the help.
@@ -83,6 +103,11 @@ impl<O> Flag<O> {
             Action::OptionalText(_, set) => set(options, attached)?,
         }
         Ok(())
+    }
+
+    /// This flag's entry in the help.
+    pub fn help_row(&self) -> String {
+        crate::help::row(&self.usage(), self.help)
     }
 
     /// How the help writes this flag and its value.

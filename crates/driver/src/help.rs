@@ -29,7 +29,7 @@ pub(crate) fn flag_list(sections: Sections) -> String {
     let mut page = String::new();
     for (heading, groups) in sections {
         page += &format!("\n{heading}:\n");
-        page.extend(groups.iter().copied().flatten().map(|flag| row(&flag.usage(), flag.help)));
+        page.extend(groups.iter().copied().flatten().map(|flag| flag.help_row()));
     }
     page
 }

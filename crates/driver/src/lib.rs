@@ -28,5 +28,5 @@ mod translate;
 pub use opt::Opt;
 pub use output::{OutputFile, standard_output};
 pub use roundtrip::verify_roundtrip;
-pub use tool::{Captured, IrdlLoader, Streams, Tool, Work};
+pub use tool::{Captured, IrdlLoader, Streams, Tool, Work, check_written, named_file};
 pub use translate::{Translate, Translation};

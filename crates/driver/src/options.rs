@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use terrace_source::{DEFAULT_SPLIT_MARKER, Result, Severity, Unexpected, bail};
+use terrace_source::{DEFAULT_SPLIT_MARKER, Result, Severity, Unexpected};
 use terrace_text::PrintOptions;
 
 use crate::arguments::Action::{OptionalText, Path, Switch, Text};
-use crate::arguments::{self, Action, Flag, Other, choice, number, unknown_flag};
+use crate::arguments::{self, Flag, Other, choice, flag, number, set, unknown_flag};
 use crate::passes::PassOptions;
 use crate::timing::{TimingFormat, TimingOptions};
 
@@ -55,14 +55,7 @@ impl Options {
         let flags: Vec<_> = sections.iter().flat_map(|(_, groups)| *groups).copied().flatten().collect();
         let mut options = Options::default();
         arguments::parse(arguments, &flags, &mut options, |options, other| match other {
-            Other::Positional(path) => match options.input.replace(path.into()) {
-                Some(first) => bail!(
-                    "only one input can be read, but got '{}' and '{}'",
-                    first.display(),
-                    path.display()
-                ),
-                None => Ok(()),
-            },
+            Other::Positional(path) => arguments::only_input(&mut options.input, path),
             Other::Flag(name, value) => match names.iter().find(|&&known| known == name) {
                 Some(name) => choose(options, name, value),
                 None => unknown_flag(name, flags.iter().map(|flag| flag.name).chain(names.iter().copied())),
@@ -76,15 +69,6 @@ impl Options {
             self.query = Some(query);
         }
     }
-}
-
-const fn flag(name: &'static str, action: Action<Options>, help: &'static str) -> Flag<Options> {
-    Flag { name, action, help }
-}
-
-fn set<T>(field: &mut T, value: T) -> Result {
-    *field = value;
-    Ok(())
 }
 
 fn add_names(names: &mut Vec<String>, list: &str) -> Result {

@@ -209,13 +209,13 @@ impl<W: Work> Tool<W> {
     }
 }
 
-/// `-` stands for a standard stream.
-fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
+/// The file that an argument names, unless it is `-`, which stands for a standard stream.
+pub fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
     path.as_deref().filter(|path| path.as_os_str() != "-")
 }
 
-/// A reader that closes the pipe, as `head` does, has all that it wants.
-fn check_written(outcome: io::Result<()>, path: Option<&Path>) -> Result {
+/// Reports a failed write. A reader that closes the pipe, as `head` does, has all that it wants.
+pub fn check_written(outcome: io::Result<()>, path: Option<&Path>) -> Result {
     match outcome {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &cause)),
         _ => Ok(()),
