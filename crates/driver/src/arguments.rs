@@ -32,7 +32,9 @@ pub fn set<T>(field: &mut T, value: T) -> Result {
 /// Records `path` as the input of a tool that reads just one.
 pub fn only_input(input: &mut Option<PathBuf>, path: &OsStr) -> Result {
     match input.replace(path.into()) {
-        Some(first) => bail!("only one input can be read, but got '{}' and '{}'", first.display(), path.display()),
+        Some(first) => {
+            bail!("only one input can be read, but got '{}' and '{}'", first.display(), path.display())
+        }
         None => Ok(()),
     }
 }

@@ -22,12 +22,14 @@
 //! | write a data-flow analysis | [`dataflow`] |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
+//! | compile a function and call it | `execution::Program` |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
 //! # Features
 //!
 //! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `lowering` adds the
-//! passes that lower them, and `cli` builds the `terrace` command. These three are on by default.
+//! passes that lower them, `run` adds the back ends, and `cli` builds the `terrace` command. These four
+//! are on by default.
 
 pub mod dialects;
 #[cfg(feature = "all-dialects")]
@@ -50,6 +52,8 @@ pub use terrace_llvm_ir as llvm_ir;
 pub use terrace_passes as passes;
 pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
+#[cfg(feature = "run")]
+pub use terrace_run as execution;
 pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
 pub use terrace_structured as structured;
@@ -77,6 +81,8 @@ pub fn pass_registry() -> PassRegistry {
     to_llvm::register(&mut registry);
     #[cfg(feature = "lowering")]
     bufferize::register(&mut registry);
+    #[cfg(feature = "run")]
+    execution::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));
     registry
 }
@@ -118,6 +124,12 @@ pub const TRANSLATIONS: &[Translation] = &[
 /// `terrace translate`, to run in this process.
 pub fn translate() -> Translate {
     with_irdl(Translate::new(context(), TRANSLATIONS)).named("terrace translate", env!("CARGO_PKG_VERSION"))
+}
+
+/// `terrace run`. The program that it runs shares this process and its standard streams.
+#[cfg(feature = "run")]
+pub fn run() -> execution::Run {
+    execution::Run::new(context(), pass_registry())
 }
 
 fn with_irdl<W: driver::Work>(tool: driver::Tool<W>) -> driver::Tool<W> {

@@ -28,6 +28,13 @@ const COMMANDS: &[Command] = &[
         summary: "Read MLIR, verify it and write it in another language",
         run: |arguments| terrace::translate().main_with(arguments),
     },
+    #[cfg(feature = "run")]
+    Command {
+        name: "run",
+        replaces: "mlir-runner",
+        summary: "Compile MLIR and call one of its functions",
+        run: |arguments| terrace::run().main_with(arguments),
+    },
 ];
 
 fn main() -> ExitCode {

@@ -45,6 +45,9 @@ pub struct Options {
     pub approximate_log1p: bool,
     /// How complex numbers are divided.
     pub complex_range: ComplexRange,
+    /// The C function that gets a failed assertion's place and message as one string, and must not return.
+    /// Without one, the message goes to `puts`, and `abort` follows.
+    pub assertion_handler: Option<&'static str>,
 }
 
 impl Default for Options {
@@ -56,6 +59,7 @@ impl Default for Options {
             use_generic_functions: false,
             approximate_log1p: true,
             complex_range: ComplexRange::Basic,
+            assertion_handler: None,
         }
     }
 }

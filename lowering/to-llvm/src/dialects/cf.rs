@@ -7,9 +7,9 @@ use crate::build::{region_with_branches, split_here};
 use crate::types::require_lowered_types;
 use crate::{Options, c_string, call_library, lowered_constant};
 
-pub fn add_rules(conversion: &mut Conversion, _: Options) {
+pub fn add_rules(conversion: &mut Conversion, options: Options) {
     conversion
-        .pattern(cf::AssertOp::def(), assert)
+        .pattern(cf::AssertOp::def(), move |op, c| assert(cf::AssertOp::assume(op), c, options))
         .pattern(cf::BranchOp::def(), |op, c| branch(op, c, llvm::BrOp::def()))
         .pattern(cf::CondBranchOp::def(), |op, c| branch(op, c, llvm::CondBrOp::def()))
         .pattern(cf::SwitchOp::def(), |op, c| branch(op, c, llvm::SwitchOp::def()));
@@ -47,13 +47,23 @@ fn pass_converted_values(op: Op, c: &mut Converter<'_>) {
     op.successors(c).collect::<Vec<_>>().into_iter().for_each(|block| c.convert_block(block));
 }
 
-fn assert(op: cf::AssertOp, c: &mut Converter<'_>) -> Option<()> {
+fn assert(op: cf::AssertOp, c: &mut Converter<'_>, options: Options) -> Option<()> {
     let region = region_with_branches(c, *op)?;
     let failure = c.append_block(region, &[]);
     c.point = InsertPoint::End(failure);
-    let message = c_string(c, op.required_attr_of(c, cf::AssertOp::MSG).as_bytes().unwrap_or_default());
-    call_library(c, "puts", &[message], None);
-    call_library(c, "abort", &[], None);
+    let message = op.required_attr_of(c, cf::AssertOp::MSG).as_bytes().unwrap_or_default();
+    if let Some(handler) = options.assertion_handler {
+        let place = op.place(c).position().map(|(file, line, column)| format!("{file}:{line}:{column}: "));
+        let text = c_string(
+            c,
+            &[place.unwrap_or_default().as_bytes(), b"error: assertion failed: ", message].concat(),
+        );
+        call_library(c, handler, &[text], None);
+    } else {
+        let text = c_string(c, message);
+        call_library(c, "puts", &[text], None);
+        call_library(c, "abort", &[], None);
+    }
     llvm::UnreachableOp::build(c);
     c.defer(op, move |c| {
         let (condition, success) = (op.condition(c), split_here(c));

@@ -1,0 +1,174 @@
+//! The command: read, compile, call, write.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use terrace_api::prelude::*;
+use terrace_api::{ParseOptions, Source, parse};
+use terrace_driver::arguments::Flag;
+use terrace_driver::{OutputFile, check_written, named_file};
+use terrace_rewrite::PassRegistry;
+use terrace_source::Renderer;
+use terrace_support::threads;
+
+use crate::flags::{FLAGS, Options};
+use crate::{Array, LowerToLlvm, Program, Signature};
+
+/// A tool with mlir-runner's command line, over a choice of dialects and passes.
+pub struct Run {
+    context: Context,
+    passes: PassRegistry,
+}
+
+impl Run {
+    /// A tool that reads the dialects of `context`. `passes` must have those that the lowering runs.
+    pub fn new(context: Context, passes: PassRegistry) -> Self {
+        Self { context, passes }
+    }
+
+    /// Runs with the streams of the process. `arguments` lack the tool's name.
+    pub fn main_with(&self, arguments: &[OsString]) -> ExitCode {
+        match threads::with_deep_stack(|| self.run(&Options::parse(arguments)?)) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                show(&error);
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    fn run(&self, options: &Options) -> Result {
+        if options.wants_help {
+            return print(&help());
+        }
+        if options.wants_version {
+            return print(concat!("terrace run ", env!("CARGO_PKG_VERSION"), "\n"));
+        }
+        let source = match named_file(&options.file) {
+            Some(path) => Source::open(path)?,
+            None => Source::from_reader("<stdin>", &mut io::stdin())?,
+        };
+        self.run_source(options, &source).map_err(|error| error.in_source(&source))
+    }
+
+    fn emit_object(&self, ir: &mut Ir, opt_level: u8, path: &Path) -> Result {
+        let module = ir.root();
+        LowerToLlvm::new(&self.passes).lower(ir, module)?;
+        module.verify(ir)?;
+        let object = terrace_llvm_jit::emit_object(ir, module, opt_level)?;
+        let written =
+            OutputFile::open(path).and_then(|mut file| file.write_all(&object).and_then(|()| file.commit()));
+        check_written(written, Some(path))
+    }
+
+    fn run_source(&self, options: &Options, source: &Arc<Source>) -> Result {
+        let start = Instant::now();
+        let mut ir = parse(&self.context, source, &ParseOptions::default())?;
+        ir.root().verify(&ir)?;
+        if let Some(path) = &options.object {
+            return self.emit_object(&mut ir, options.settings.opt_level, path);
+        }
+        let entry = options.entry.as_deref().unwrap_or("main");
+        let signature = Signature::of(&ir, entry)?;
+        check_results(&signature, options)?;
+        let arguments = read_arguments(&signature, &options.inputs)?;
+        let program = Program::compile(&mut ir, entry, &self.passes, &options.settings)?;
+        ir.take_notices().into_iter().for_each(|notice| show(&notice.in_source(source)));
+        let compile_time = start.elapsed();
+
+        let mut outcome = program.call(&arguments)?;
+        if let Some(count) = options.repeat {
+            let mut times = vec![outcome.time];
+            for _ in 1..count {
+                outcome = program.call(&arguments)?;
+                times.push(outcome.time);
+            }
+            _ = io::stderr().write_all(timings(compile_time, &mut times).as_bytes());
+        }
+        match options.outputs.is_empty() {
+            true => print(&outcome.results.iter().filter_map(Array::to_text).collect::<String>()),
+            false => write_results(&outcome.results, &options.outputs),
+        }
+    }
+}
+
+/// Finds out before the run whether the results have somewhere to go.
+fn check_results(signature: &Signature, options: &Options) -> Result {
+    let types: Vec<_> = signature.results.iter().map(|&(ty, _)| ty).collect();
+    let list = |types: &[Type]| match types {
+        [] => "nothing".to_owned(),
+        _ => types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "),
+    };
+    let complaint = match (options.results, options.outputs.len()) {
+        (Some(wanted), _) if wanted != types => format!("'--entry-point-result' asks for {}", list(wanted)),
+        (_, 0) if signature.results.iter().all(|(_, element)| element.has_text()) => return Ok(()),
+        (_, count) if count == types.len() => return Ok(()),
+        (_, count) => format!("each result needs one '--output', and there are {count}"),
+    };
+    Err(signature.error(format_args!("returns {}, but {complaint}", list(&types))))
+}
+
+fn read_arguments(signature: &Signature, inputs: &[PathBuf]) -> Result<Vec<Array>> {
+    signature.check_count(inputs.len())?;
+    let read = |(index, input): (usize, &PathBuf)| {
+        let ((ty, element), text) = (signature.inputs[index], input.to_string_lossy());
+        match Array::parse_scalar(element, &text) {
+            Some(scalar) if ty.rank().unwrap_or(0) == 0 => Ok(scalar),
+            _ if !input.exists() && (!ty.is_shaped() || text.parse::<f64>().is_ok()) => {
+                Err(signature.wrong_argument(index, &format!("'{text}'")))
+            }
+            _ => std::fs::read(input)
+                .map_err(|cause| error!("{cause}"))
+                .and_then(|file| Array::from_npy(&file))
+                .map_err(|error| error.prefixed(format_args!("cannot read '{text}' for argument {index}: "))),
+        }
+    };
+    let arguments = inputs.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+    signature.check(&arguments).map(|()| arguments)
+}
+
+/// No file is replaced until all have been written.
+fn write_results(results: &[Array], paths: &[PathBuf]) -> Result {
+    let mut files = Vec::new();
+    for (array, path) in results.iter().zip(paths) {
+        let written = OutputFile::open(path).and_then(|mut file| {
+            array.write_npy(&mut file)?;
+            files.push((file, path));
+            Ok(())
+        });
+        check_written(written, Some(path))?;
+    }
+    files.into_iter().try_for_each(|(file, path)| check_written(file.commit(), Some(path)))
+}
+
+fn timings(compile_time: Duration, times: &mut [Duration]) -> String {
+    times.sort_unstable();
+    let count = times.len();
+    let [compiling, least, median, most] =
+        [compile_time, times[0], times[count / 2], times[count - 1]].map(|time| time.as_secs_f64() * 1e3);
+    format!(
+        "compile: {compiling:.3} ms\ncalls: {count}, min {least:.3} ms, median {median:.3} ms, max {most:.3} ms\n"
+    )
+}
+
+fn help() -> String {
+    format!(
+        "Reads MLIR at any level, compiles it and calls one of its functions.\n\n\
+         Usage: terrace run [FLAG]... [FILE]\n\n\
+         Without a FILE, or with '-', it reads standard input. Flags take one dash or two.\n\n{}",
+        FLAGS.iter().map(Flag::help_row).collect::<String>()
+    )
+}
+
+fn print(text: &str) -> Result {
+    check_written(io::stdout().write_all(text.as_bytes()), None)
+}
+
+/// A failure to write a message is ignored, since there is nowhere left to report it.
+fn show(diagnostic: &Diagnostic) {
+    _ = io::stderr().write_all(Renderer::for_stderr().render(diagnostic).as_bytes());
+}

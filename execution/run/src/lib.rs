@@ -1,0 +1,28 @@
+//! Takes IR at any level to machine code, and calls it.
+//!
+//! [`LowerToLlvm`] is the pipeline of passes, a [`Program`] is a compiled function that takes and gives
+//! [`Array`]s, and [`Run`] is the command around them.
+
+mod array;
+mod command;
+mod entry;
+mod flags;
+#[expect(unsafe_code, reason = "it runs generated code")]
+mod native;
+mod npy;
+mod pipeline;
+mod program;
+mod shape_checks;
+mod signature;
+
+pub use array::{Array, Element};
+pub use command::Run;
+pub use pipeline::LowerToLlvm;
+pub use program::{Backend, Outcome, Program, Settings};
+pub use signature::Signature;
+use terrace_rewrite::PassRegistry;
+
+/// Adds [`LowerToLlvm`] to `registry`, which must also get the passes that it runs.
+pub fn register(registry: &mut PassRegistry) {
+    registry.register::<LowerToLlvm>();
+}

@@ -1,0 +1,109 @@
+//! The choice and order of the passes that lower a whole program.
+
+use terrace_api::prelude::*;
+use terrace_rewrite::{Anchor, Pass, PassContext, PassRegistry, Pipeline};
+use terrace_to_llvm::ConvertAllToLlvm;
+
+use crate::shape_checks;
+
+const MODULE: &str = "builtin.module";
+
+const TO_LINALG: &str = "convert-elementwise-to-linalg";
+const TO_BUFFERS: &str = "convert-tensor-to-linalg, canonicalize, \
+    one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
+const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
+const TO_BRANCHES: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
+    expand-realloc, expand-strided-metadata, lower-affine, loop-invariant-code-motion, cse, convert-scf-to-cf, \
+    convert-complex-to-standard, arith-expand, convert-vector-to-llvm";
+const CLEAN_UP: &str = "reconcile-unrealized-casts";
+
+/// Lowers a module from any level to the llvm dialect. An op that is left over is an error.
+#[derive(Default)]
+pub struct LowerToLlvm {
+    passes: PassRegistry,
+    conversion: ConvertAllToLlvm,
+}
+
+impl LowerToLlvm {
+    /// A lowering that takes its passes from `passes`.
+    pub(crate) fn new(passes: &PassRegistry) -> Self {
+        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default() }
+    }
+
+    /// A lowering in which a failed assertion calls the runtime, and not `abort`.
+    pub(crate) fn for_runtime(passes: &PassRegistry) -> Self {
+        let mut lowering = Self::new(passes);
+        lowering.conversion.options.assertion_handler = Some(terrace_runtime::ASSERTION_HANDLER);
+        lowering
+    }
+
+    /// Lowers `module`, and tells whether its functions give their callers the buffers that they return.
+    pub(crate) fn lower(&self, ir: &mut Ir, module: Op) -> Result<bool> {
+        let has_tensors = module.pre_order(ir).any(|op| defines_tensor(ir, op));
+        let frees_buffers = has_tensors && !module.pre_order(ir).any(|op| manages_memory(ir, op));
+        let run = |ir: &mut Ir, list| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
+        if has_tensors {
+            run(ir, TO_LINALG)?;
+        }
+        shape_checks::insert(ir, module);
+        if has_tensors {
+            run(ir, TO_BUFFERS)?;
+        }
+        if frees_buffers {
+            run(ir, FREE_BUFFERS)?;
+        }
+        run(ir, TO_BRANCHES)?;
+        self.conversion.conversion(ir.context())?.apply(ir, module)?;
+        run(ir, CLEAN_UP)?;
+        require_lowered(ir, module).map(|()| frees_buffers)
+    }
+}
+
+impl Pass for LowerToLlvm {
+    const NAME: &str = "lower-to-llvm";
+    const DOC: &str = "Lowers a module from any level to the llvm dialect, as 'terrace run' does";
+    const ANCHOR: Anchor = Anchor::Op(MODULE);
+
+    fn prepare(&mut self, registry: &PassRegistry) -> Result {
+        self.passes = registry.clone();
+        Ok(())
+    }
+
+    fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
+        self.lower(ir, op).map(drop)
+    }
+}
+
+fn defines_tensor(ir: &Ir, op: Op) -> bool {
+    let (inputs, results) = function_type(ir, op);
+    inputs.iter().chain(results).any(|ty| ty.is_tensor())
+        || op.iter_results(ir).any(|result| result.ty(ir).is_tensor())
+}
+
+/// Whether `op` shows that the program decides for itself how long buffers live.
+fn manages_memory(ir: &Ir, op: Op) -> bool {
+    function_type(ir, op).1.iter().any(|ty| ty.is_memref())
+        || matches!(
+            op.name(ir),
+            "memref.alloc"
+                | "memref.dealloc"
+                | "memref.realloc"
+                | "memref.extract_aligned_pointer_as_index"
+                | "bufferization.clone"
+                | "bufferization.dealloc"
+                | "bufferization.dealloc_tensor"
+        )
+}
+
+fn function_type(ir: &Ir, op: Op) -> (&'static [Type], &'static [Type]) {
+    op.cast::<terrace_func::FuncOp>(ir).and_then(|op| op.function_type(ir).as_function()).unwrap_or_default()
+}
+
+fn require_lowered(ir: &Ir, module: Op) -> Result {
+    let left = module.pre_order(ir).filter(|&op| op != module && op.def(ir).dialect != "llvm");
+    // A cast, or an op around others, is usually left for the sake of another op, which is the one to blame.
+    match left.min_by_key(|op| (op.def(ir).dialect == "builtin", op.region_count(ir) > 0)) {
+        Some(op) => Err(op.error(ir, "this op could not be lowered to the llvm dialect")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,162 @@
+//! A compiled function, and calls of it.
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use terrace_api::prelude::*;
+use terrace_rewrite::PassRegistry;
+use terrace_runtime::SharedLibraries;
+
+use crate::array::{for_each_offset, word};
+use crate::native;
+use crate::{Array, Element, LowerToLlvm, Signature, entry};
+
+/// The alignment of array arguments, which suits the widest vectors.
+const ALIGNMENT: usize = 64;
+
+/// What makes the machine code.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Backend {
+    /// LLVM, whose shared library must be installed.
+    Llvm,
+}
+
+/// How a [`Program`] is compiled.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// What makes the machine code.
+    pub backend: Backend,
+    /// How hard the back end optimises, from 0 to 3.
+    pub opt_level: u8,
+    /// Libraries in which external symbols are looked for, before the built-in runtime.
+    pub shared_libraries: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { backend: Backend::Llvm, opt_level: 2, shared_libraries: Vec::new() }
+    }
+}
+
+/// What one call gave.
+pub struct Outcome {
+    /// One array for each result.
+    pub results: Vec<Array>,
+    /// The time in the function, without copying arguments and results.
+    pub time: Duration,
+}
+
+/// An entry function as machine code. It runs in this process, which a failed assertion ends.
+pub struct Program {
+    signature: Signature,
+    wrapper: usize,
+    word_count: usize,
+    /// The function that runs the global destructors.
+    finish: usize,
+    /// The address of `free`, if the caller owns the buffers that the function returns.
+    free: Option<usize>,
+    _code: Box<dyn Any>,
+    _libraries: SharedLibraries,
+}
+
+impl Program {
+    /// Lowers valid `ir` in place with `passes`, and compiles it to call the function `entry`.
+    ///
+    /// Global constructors run now, and destructors when the program is dropped.
+    pub fn compile(ir: &mut Ir, entry: &str, passes: &PassRegistry, settings: &Settings) -> Result<Self> {
+        let (signature, module) = (Signature::of(ir, entry)?, ir.root());
+        let libraries = SharedLibraries::load(&settings.shared_libraries).map_err(Diagnostic::error)?;
+        let resolve = |name: &str| libraries.symbol(name);
+        let owns_results = LowerToLlvm::for_runtime(passes).lower(ir, module)?;
+        let (name, word_count) = entry::add_wrapper(ir, entry)?;
+        let [start, finish] = entry::add_start_and_finish(ir)?;
+        module.verify(ir)?;
+        let names = [name, start, finish].map(|name| name.to_string());
+        let (addresses, code): (_, Box<dyn Any>) = match settings.backend {
+            Backend::Llvm => {
+                let code = terrace_llvm_jit::compile(ir, module, settings.opt_level, &resolve)?;
+                (names.map(|name| code.address(&name)), Box::new(code))
+            }
+        };
+        let [Some(wrapper), Some(start), Some(finish)] = addresses else {
+            bail!("the back end made no code for '{entry}'")
+        };
+        let free = resolve("free").filter(|_| owns_results);
+        native::call(start, 0);
+        Ok(Self { signature, wrapper, word_count, finish, free, _code: code, _libraries: libraries })
+    }
+
+    /// Calls the function on copies of `arguments`, since it may write to them.
+    pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
+        self.signature.check(arguments)?;
+        let (mut words, mut copies) = (Vec::new(), Vec::new());
+        for ((ty, _), array) in self.signature.inputs.iter().zip(arguments) {
+            match ty.is_shaped() {
+                true => copies.push(pass_array(array, &mut words)),
+                false => words.push(word(&array.bytes)),
+            }
+        }
+        let first_result = words.len();
+        words.resize(self.word_count, 0);
+
+        let start = Instant::now();
+        native::call(self.wrapper, words.as_mut_ptr().expose_provenance());
+        let time = start.elapsed();
+        terrace_runtime::flush();
+
+        let (mut rest, mut buffers) = (&words[first_result..], Vec::new());
+        let receive = |&(ty, element): &(Type, Element)| {
+            let own = rest.split_off(..ty.rank().map_or(1, |rank| 3 + 2 * rank));
+            match own {
+                Some(&[bits]) => Ok(Array::from_word(element, bits)),
+                Some(&[allocated, aligned, offset, ref extents @ ..]) => {
+                    buffers.push(allocated as usize);
+                    read_array(element, aligned as usize, offset.cast_signed(), extents)
+                }
+                _ => Err(self.signature.error(format_args!("does not return {ty} as a descriptor"))),
+            }
+        };
+        let results = self.signature.results.iter().map(receive).collect::<Result<_>>()?;
+        if let Some(free) = self.free {
+            // Two results may be views of one buffer.
+            buffers.sort_unstable();
+            buffers.dedup();
+            buffers.retain(|&buffer| copies.iter().all(|copy| copy.as_ptr().addr() != buffer));
+            buffers.into_iter().for_each(|buffer| native::call(free, buffer));
+        }
+        Ok(Outcome { results, time })
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        native::call(self.finish, 0);
+        terrace_runtime::flush();
+    }
+}
+
+/// Adds the descriptor of a copy of `array` to `words`, and gives the memory of that copy.
+fn pass_array(array: &Array, words: &mut Vec<u64>) -> Vec<u8> {
+    let mut copy = vec![0; array.bytes.len() + ALIGNMENT];
+    let padding = copy.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+    copy[padding..][..array.bytes.len()].copy_from_slice(&array.bytes);
+    let allocated = copy.as_mut_ptr().expose_provenance();
+    words.extend([allocated as u64, (allocated + padding) as u64, 0]);
+    words.extend(array.shape.iter().chain(&row_major_strides(&array.shape)).map(|size| size.cast_unsigned()));
+    copy
+}
+
+/// Copies a memref whose sizes and strides are `extents`.
+fn read_array(element: Element, aligned: usize, offset: i64, extents: &[u64]) -> Result<Array> {
+    let extents: Vec<_> = extents.iter().map(|extent| extent.cast_signed()).collect();
+    let (shape, strides) = extents.split_at(extents.len() / 2);
+    let (size, mut bytes) = (element.size(), Vec::new());
+    for_each_offset(shape, strides, offset, &mut |offset| {
+        native::read(aligned.wrapping_add_signed(offset as isize * size as isize), size, &mut bytes);
+    });
+    if element == Element::Bool {
+        bytes.iter_mut().for_each(|byte| *byte &= 1);
+    }
+    Array::new(element, shape, bytes)
+}
