@@ -61,6 +61,10 @@ api! {
     fn DeleteGlobal(Ref);
     fn GetInitializer(Ref) -> Ref;
     fn GetAggregateElement(Ref, c_uint) -> Ref;
+    fn GetNamedFunction(Ref, Text) -> Ref;
+    fn AddFunction(Ref, Text, Ref) -> Ref;
+    fn GlobalGetValueType(Ref) -> Ref;
+    fn ReplaceAllUsesWith(Ref, Ref);
     fn IsAFunction(Ref) -> Ref;
     fn GetFirstFunction(Ref) -> Ref;
     fn GetNextFunction(Ref) -> Ref;

@@ -9,9 +9,11 @@ use crate::api::{Api, Owned, Ref, c_string, text};
 
 const EXTERNAL: c_int = 0;
 const AVAILABLE_EXTERNALLY: c_int = 1;
+const WEAK: c_int = 5;
 const INTERNAL: c_int = 8;
 const PRIVATE: c_int = 9;
 const EXTERNAL_WEAK: c_int = 12;
+const COMMON: c_int = 14;
 const RETURN_STATUS: c_int = 2;
 const POSITION_INDEPENDENT: c_int = 2;
 const DEFAULT_CODE_MODEL: c_int = 0;
@@ -55,6 +57,8 @@ pub fn generate(api: &Api, source: &[u8], level: u8, purpose: Purpose) -> Result
         api.attempt(|message| (api.VerifyModule)(module, RETURN_STATUS, message))?;
         if purpose == Purpose::Jit {
             export_startup_functions(api, module);
+            place_common_globals(api, module);
+            abort_on_traps(api, module);
         }
 
         let options = Owned::new((api.CreatePassBuilderOptions)(), api.DisposePassBuilderOptions);
@@ -130,6 +134,32 @@ unsafe fn export_startup_functions(api: &Api, module: Ref) {
             }
             (api.DeleteGlobal)(global);
         }
+    }
+}
+
+/// A common symbol lies in no section, so it would pass for an undefined one.
+unsafe fn place_common_globals(api: &Api, module: Ref) {
+    // SAFETY: a change of linkage leaves the list as it is.
+    unsafe {
+        list((api.GetFirstGlobal)(module), api.GetNextGlobal)
+            .filter(|&global| (api.GetLinkage)(global) == COMMON)
+            .for_each(|global| (api.SetLinkage)(global, WEAK));
+    }
+}
+
+/// A trap instruction would kill this process with the program's output still in its buffer.
+unsafe fn abort_on_traps(api: &Api, module: Ref) {
+    // SAFETY: both functions belong to `module`, and all functions are pointers of one type.
+    unsafe {
+        let trap = (api.GetNamedFunction)(module, c"llvm.trap".as_ptr());
+        if trap.is_null() {
+            return;
+        }
+        let mut abort = (api.GetNamedFunction)(module, c"abort".as_ptr());
+        if abort.is_null() {
+            abort = (api.AddFunction)(module, c"abort".as_ptr(), (api.GlobalGetValueType)(trap));
+        }
+        (api.ReplaceAllUsesWith)(trap, abort);
     }
 }
 

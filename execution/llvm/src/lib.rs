@@ -45,6 +45,10 @@ pub fn compile(
     opt_level: u8,
     resolve: &(dyn Fn(&str) -> Option<usize> + Sync),
 ) -> Result<Compiled> {
+    // The linker would accept these, and give them memory that belongs to the process.
+    if let Some(global) = module.children(ir).find(|op| op.attr(ir, "thread_local_").is_some()) {
+        return Err(global.error(ir, "a thread-local global cannot be run in place; use --emit-object"));
+    }
     let object = generate(ir, module, opt_level, codegen::Purpose::Jit)?;
     let failed = |cause| module.error(ir, format_args!("LLVM cannot link the module: {cause}"));
     let linker = Linker::new(Api::get().map_err(Diagnostic::error)?).map_err(failed)?;

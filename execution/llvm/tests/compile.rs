@@ -84,3 +84,34 @@ fn an_empty_module_has_no_functions() {
         assert_eq!(code.unwrap().address("f"), None);
     }
 }
+
+#[test]
+fn a_common_global_is_zero_and_a_thread_local_one_is_refused() {
+    let text = |kind| {
+        format!(
+            "llvm.mlir.global {kind} @cell(0 : i64) : i64
+             llvm.func @f(%x: i64) -> i64 {{
+               %p = llvm.mlir.addressof @cell : !llvm.ptr
+               %value = llvm.load %p : !llvm.ptr -> i64
+               llvm.return %value : i64
+             }}"
+        )
+    };
+    if let Some(code) = compiled(&text("common"), 2) {
+        assert_eq!(call(&code.unwrap(), "f", 1), 0);
+        let refused = compiled(&text("external thread_local"), 2).unwrap();
+        assert!(refused.err().unwrap().message().contains("thread-local"));
+    }
+}
+
+#[test]
+fn a_trap_calls_abort() {
+    let text = "llvm.func @abort()
+        llvm.func @f() {
+          llvm.intr.trap
+          llvm.return
+        }";
+    if let Some(result) = compiled(text, 2) {
+        assert!(result.err().unwrap().message().contains("nothing defines `abort`"));
+    }
+}
