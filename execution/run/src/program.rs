@@ -22,6 +22,13 @@ pub enum Backend {
     Llvm,
 }
 
+impl Backend {
+    /// Whether this machine has what the back end needs.
+    pub fn is_available(self) -> bool {
+        self != Self::Llvm || terrace_llvm_jit::is_available()
+    }
+}
+
 /// How a [`Program`] is compiled.
 #[derive(Clone, Debug)]
 pub struct Settings {

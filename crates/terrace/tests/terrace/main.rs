@@ -7,3 +7,5 @@ mod command;
 mod output_files;
 mod parallel_parsing;
 mod random;
+#[cfg(feature = "run")]
+mod run;
