@@ -1,0 +1,81 @@
+//! Branches and returns.
+
+use cranelift_frontend::Switch;
+
+use super::*;
+
+pub fn block_arguments(regs: &[Reg]) -> SmallVec<[clif::BlockArg; 8]> {
+    regs.iter().map(|&reg| reg.into()).collect()
+}
+
+impl Translator<'_> {
+    pub(super) fn terminator(&mut self, op: Op, name: &str) -> Result {
+        let ir = self.ir;
+        let targets: SmallVec<[_; 2]> = op.successors(ir).map(|block| self.blocks[&block]).collect();
+        match name {
+            "br" => {
+                let arguments = self.passed(&op.operands(ir));
+                self.b.ins().jump(targets[0], &arguments);
+            }
+            "cond_br" => {
+                let (branch, condition) = (self.view::<llvm::CondBrOp>(op), self.single(op, 0));
+                let taken = self.passed(&op.values_of(ir, llvm::CondBrOp::TRUE_ARGUMENTS));
+                let other = self.passed(&branch.values_of(ir, llvm::CondBrOp::FALSE_ARGUMENTS));
+                self.b.ins().brif(condition, targets[0], &taken, targets[1], &other);
+            }
+            "switch" => self.switch(self.view(op), &targets)?,
+            "return" => self.leave(op)?,
+            "unreachable" => self.trap(),
+            _ => return Err(unsupported("it")),
+        }
+        Ok(())
+    }
+
+    fn passed(&self, values: &[Value]) -> SmallVec<[clif::BlockArg; 8]> {
+        values.iter().flat_map(|value| block_arguments(&self.values[value])).collect()
+    }
+
+    /// Cranelift's switch passes no arguments, so each edge gets a block that does.
+    fn switch(&mut self, op: llvm::SwitchOp, targets: &[clif::Block]) -> Result {
+        let ir = self.ir;
+        let edges: Vec<_> = targets.iter().map(|_| self.b.create_block()).collect();
+        let mut switch = Switch::new();
+        for (case, &edge) in op.cases(ir).iter().zip(&edges[1..]) {
+            let case = case.to_u128().ok_or_else(|| unsupported("a case this wide"))?;
+            ensure!(!switch.entries().contains_key(&case), "has the case {case} twice");
+            switch.set_entry(case, edge);
+        }
+        let value = self.single(*op, 0);
+        switch.emit(&mut self.b, value, edges[0]);
+        let default = op.values_of(ir, llvm::SwitchOp::DEFAULT_ARGUMENTS);
+        let lists = std::iter::once(default).chain(op.value_lists_of(ir, llvm::SwitchOp::CASE_ARGUMENTS));
+        for ((edge, &target), values) in edges.into_iter().zip(targets).zip(lists) {
+            let arguments = self.passed(&values);
+            self.b.switch_to_block(edge);
+            self.b.ins().jump(target, &arguments);
+        }
+        Ok(())
+    }
+
+    pub(super) fn trap(&mut self) {
+        self.b.ins().trap(clif::TrapCode::unwrap_user(1));
+    }
+
+    /// Runs `body` only if `condition` holds. Gives what it gives, or else `otherwise`.
+    pub(super) fn when(
+        &mut self,
+        condition: Reg,
+        otherwise: &[Reg],
+        body: impl FnOnce(&mut Self) -> Regs,
+    ) -> Regs {
+        let (then, after) = (self.b.create_block(), self.b.create_block());
+        let merged =
+            otherwise.iter().map(|&reg| self.b.append_block_param(after, self.type_of(reg))).collect();
+        self.b.ins().brif(condition, then, &[], after, &block_arguments(otherwise));
+        self.b.switch_to_block(then);
+        let results = body(self);
+        self.b.ins().jump(after, &block_arguments(&results));
+        self.b.switch_to_block(after);
+        merged
+    }
+}
