@@ -90,8 +90,13 @@ pub const FLAGS: &[Flag<Options>] = &[
     ),
     flag(
         "backend",
-        Text("llvm", |o, name| set(&mut o.settings.backend, choice(name, &[("llvm", Backend::Llvm)])?)),
-        "Compile with LLVM's shared library",
+        Text("cranelift|llvm", |o, name| {
+            set(
+                &mut o.settings.backend,
+                choice(name, &[("cranelift", Backend::Cranelift), ("llvm", Backend::Llvm)])?,
+            )
+        }),
+        "Compile with the built-in Cranelift, or with LLVM's shared library",
     ),
     flag(
         "emit-object",

@@ -18,6 +18,8 @@ const ALIGNMENT: usize = 64;
 /// What makes the machine code.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Backend {
+    /// Cranelift, which is built in.
+    Cranelift,
     /// LLVM, whose shared library must be installed.
     Llvm,
 }
@@ -42,7 +44,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { backend: Backend::Llvm, opt_level: 2, shared_libraries: Vec::new() }
+        Self { backend: Backend::Cranelift, opt_level: 2, shared_libraries: Vec::new() }
     }
 }
 
@@ -81,6 +83,10 @@ impl Program {
         module.verify(ir)?;
         let names = [name, start, finish].map(|name| name.to_string());
         let (addresses, code): (_, Box<dyn Any>) = match settings.backend {
+            Backend::Cranelift => {
+                let code = terrace_cranelift::compile(ir, module, settings.opt_level, &resolve)?;
+                (names.map(|name| code.address(&name)), Box::new(code))
+            }
             Backend::Llvm => {
                 let code = terrace_llvm_jit::compile(ir, module, settings.opt_level, &resolve)?;
                 (names.map(|name| code.address(&name)), Box::new(code))

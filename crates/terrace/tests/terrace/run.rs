@@ -3,18 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use terrace::execution::{Array, Element, Settings};
+use terrace::execution::{Array, Backend, Element};
 
 use crate::command::{feed, terrace, text};
-
-/// Ends a test on a machine that cannot compile.
-macro_rules! needs_backend {
-    () => {
-        if !Settings::default().backend.is_available() {
-            return;
-        }
-    };
-}
 
 const ADD: &str = "func.func @main(%a: tensor<?x3xf32>, %b: tensor<?x3xf32>) -> tensor<?x3xf32> {
   %sum = arith.addf %a, %b : tensor<?x3xf32>
@@ -65,7 +56,6 @@ fn matrices() -> tempfile::TempDir {
 
 #[test]
 fn passes_and_prints_scalars() {
-    needs_backend!();
     let program = "func.func @f(%n: i8, %x: f64, %b: i1) -> (i8, f64, i1) {
       %m = arith.muli %n, %n : i8
       %y = arith.negf %x : f64
@@ -80,7 +70,6 @@ fn passes_and_prints_scalars() {
 
 #[test]
 fn reads_every_order_and_repeats_on_fresh_inputs() {
-    needs_backend!();
     let folder = matrices();
     let (status, _, messages) =
         run(folder.path(), "--input a.npy --input b.npy --output out.npy --repeat 3", ADD);
@@ -94,7 +83,6 @@ fn reads_every_order_and_repeats_on_fresh_inputs() {
 
 #[test]
 fn returns_views_arguments_and_constants() {
-    needs_backend!();
     let program =
         "func.func @main(%a: tensor<2x3xf32>) -> (tensor<2x1xf32>, tensor<2x3xf32>, tensor<2xi16>) {
       %column = tensor.extract_slice %a[0, 1] [2, 1] [1, 1] : tensor<2x3xf32> to tensor<2x1xf32>
@@ -107,7 +95,6 @@ fn returns_views_arguments_and_constants() {
 
 #[test]
 fn failed_runs_name_the_cause_and_keep_the_output() {
-    needs_backend!();
     let folder = matrices();
     for (second, message) in [
         ("", "<stdin>:1:1: error: 'main' takes 2 arguments, but got 1"),
@@ -124,7 +111,6 @@ fn failed_runs_name_the_cause_and_keep_the_output() {
 
 #[test]
 fn a_failed_assertion_follows_earlier_output() {
-    needs_backend!();
     let program = "func.func @main(%holds: i1) {
       vector.print %holds : i1
       cf.assert %holds, \"too bad\"
@@ -146,7 +132,6 @@ fn blames_the_op_that_is_not_lowered() {
 
 #[test]
 fn runs_what_the_named_pipeline_gives() {
-    needs_backend!();
     let program = "func.func @main() -> f32 {
       %a = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
       %zero = arith.constant dense<0.0> : tensor<f32>
@@ -157,11 +142,13 @@ fn runs_what_the_named_pipeline_gives() {
     let lowered = terrace::opt().capture(["--lower-to-llvm"], program).output;
     assert!(text(&lowered).contains("llvm.call @free"));
     assert_eq!(printed("-entry-point-result=f32", text(&lowered)), "5.000000e+00\n");
+    if Backend::Llvm.is_available() {
+        assert_eq!(printed("--backend=llvm -O3", program), "5.000000e+00\n");
+    }
 }
 
 #[test]
 fn constructors_run_once_by_priority() {
-    needs_backend!();
     let printer =
         |(name, number)| format!("llvm.func @{name}() {{ vector.print str \"{number}\"  llvm.return }}\n");
     let program = [("early", 1), ("late", 2), ("main", 3)].map(printer).concat()
@@ -172,7 +159,6 @@ fn constructors_run_once_by_priority() {
 
 #[test]
 fn checks_the_sizes_of_a_reshape() {
-    needs_backend!();
     let program = "func.func @main(%a: tensor<?x3xf32>, %n: index) -> tensor<?x1x3xf32> {
       %b = tensor.expand_shape %a [[0, 1], [2]] output_shape [%n, 1, 3] : tensor<?x3xf32> into tensor<?x1x3xf32>
       return %b : tensor<?x1x3xf32>
@@ -185,7 +171,6 @@ fn checks_the_sizes_of_a_reshape() {
 #[cfg(unix)]
 #[test]
 fn runs_through_a_link() {
-    needs_backend!();
     let folder = tempfile::tempdir().unwrap();
     let link = folder.path().join("mlir-runner");
     std::os::unix::fs::symlink(crate::command::PROGRAM, &link).unwrap();
