@@ -19,4 +19,5 @@ mod metadata;
 mod module;
 mod types;
 
+pub use constants::element_bytes;
 pub use module::export;

@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_llvm::{LLVMArrayType, PoisonAttr, UndefAttr, ZeroAttr, member_type};
+use terrace_llvm_ir::element_bytes;
 
 use crate::lanes::{self, Scalar, low_bits};
 
@@ -69,14 +70,18 @@ fn push_bits(value: Attr, ty: Type, bits: &mut Vec<u128>) -> Result {
 }
 
 /// The bits of each lane of a constant.
-pub fn lane_bits(value: Attr, ty: Type) -> Result<Vec<u128>> {
+pub fn lane_bits(ir: &Ir, value: Attr, ty: Type) -> Result<Vec<u128>> {
+    let value = match *value.kind() {
+        AttrKind::DenseResource { ty, .. } => Attr::dense(ty, &element_bytes(ir, value)?),
+        _ => value,
+    };
     let mut bits = Vec::new();
     push_bits(value, ty, &mut bits)?;
     Ok(bits)
 }
 
 /// Writes a constant to `memory`, which is zeroed and has the size of `ty`.
-pub fn write(value: Attr, ty: Type, memory: &mut [u8]) -> Result {
+pub fn write(ir: &Ir, value: Attr, ty: Type, memory: &mut [u8]) -> Result {
     if is_zero(value) {
         return Ok(());
     }
@@ -84,16 +89,19 @@ pub fn write(value: Attr, ty: Type, memory: &mut [u8]) -> Result {
     let whole_bytes =
         element.bit_width().filter(|width| width.is_multiple_of(8)).map(|width| width as usize / 8);
     if let Some(size) = whole_bytes.filter(|&size| lanes::count(ty) * size as u64 == memory.len() as u64)
-        && let Some(elements) = value.as_elements().filter(|elements| elements.element_type() == element)
-        && let Some(data) = elements.data().filter(|data| data.len() == size || data.len() == memory.len())
+        && let AttrKind::Dense { ty: written, .. } | AttrKind::DenseResource { ty: written, .. } =
+            *value.kind()
+        && written.element_or_self() == element
+        && let data = element_bytes(ir, value)?
+        && (data.len() == size || data.len() == memory.len())
     {
         // Untouched pages cost nothing, so zeros are not written.
         if data.iter().any(|&byte| byte != 0) {
-            memory.chunks_exact_mut(data.len()).for_each(|chunk| chunk.copy_from_slice(data));
+            memory.chunks_exact_mut(data.len()).for_each(|chunk| chunk.copy_from_slice(&data));
         }
         return Ok(());
     }
-    let mut bits = lane_bits(value, ty)?.into_iter();
+    let mut bits = lane_bits(ir, value, ty)?.into_iter();
     lanes::for_each(ty, 0, &mut |lane| {
         let bits = (bits.next().unwrap_or(0) & low_bits(lane.scalar.width())) << lane.packed_at.unwrap_or(0);
         let place = &mut memory[lane.byte as usize..][..lane.span() as usize];

@@ -80,7 +80,7 @@ impl<'a> Symbols<'a> {
             next = address + size;
             symbols.targets.insert(global.sym_name(ir), Target::Address(address));
             if let Some(value) = global.value(ir) {
-                constants::write(value, global.global_type(ir), &mut memory[address - base..next - base])
+                constants::write(ir, value, global.global_type(ir), &mut memory[address - base..next - base])
                     .map_err(|cause| locate(ir, *global, cause))?;
             } else if !global.initializer(ir).is_empty(ir) {
                 units.push(Unit { op: *global, id: new_function(jit)?, initializes: Some(address) });

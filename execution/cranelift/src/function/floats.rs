@@ -38,7 +38,7 @@ impl Translator<'_> {
             ("maxnum" | "minnum", &[lhs, rhs]) => {
                 let [lhs, rhs] = [(lhs, rhs), (rhs, lhs)].map(|(own, other)| {
                     let is_nan = self.b.ins().fcmp(FloatCC::Unordered, own, own);
-                    self.b.ins().select(is_nan, other, own)
+                    self.select(is_nan, other, own)
                 });
                 if name == "maxnum" { self.b.ins().fmax(lhs, rhs) } else { self.b.ins().fmin(lhs, rhs) }
             }
@@ -63,7 +63,7 @@ impl Translator<'_> {
         let result = if is_maximum { self.b.ins().fmax(lhs, rhs) } else { self.b.ins().fmin(lhs, rhs) };
         [rhs, lhs].into_iter().fold(result, |result, input| {
             let is_nan = self.b.ins().fcmp(FloatCC::Unordered, input, input);
-            self.b.ins().select(is_nan, input, result)
+            self.select(is_nan, input, result)
         })
     }
 

@@ -79,10 +79,21 @@ impl Translator<'_> {
         self.b.ins().icmp(condition, lhs, rhs)
     }
 
+    /// Selects 128 bits by halves: Cranelift would make a minimum or a maximum that it then cannot compile.
+    pub(super) fn select(&mut self, condition: Reg, chosen: Reg, other: Reg) -> Reg {
+        if self.type_of(chosen) != types::I128 {
+            return self.b.ins().select(condition, chosen, other);
+        }
+        let (chosen, other) = (self.b.ins().isplit(chosen), self.b.ins().isplit(other));
+        let (low, high) =
+            (self.select(condition, chosen.0, other.0), self.select(condition, chosen.1, other.1));
+        self.b.ins().iconcat(low, high)
+    }
+
     /// `lhs` if it stands in that relation to `rhs`, and otherwise `rhs`.
     fn pick(&mut self, condition: IntCC, width: u32, lhs: Reg, rhs: Reg) -> Reg {
         let holds = self.compare(condition, width, lhs, rhs);
-        self.b.ins().select(holds, lhs, rhs)
+        self.select(holds, lhs, rhs)
     }
 
     pub(super) fn three_way(&mut self, is_signed: bool, from: Scalar, to: Scalar, lhs: Reg, rhs: Reg) -> Reg {
@@ -146,7 +157,7 @@ impl Translator<'_> {
                     if name == "fshl" { (amount, rest, high) } else { (rest, amount, low) };
                 let (high, low) = (self.b.ins().ishl(high, up), self.b.ins().ushr(low, down));
                 let joined = self.b.ins().bor(high, low);
-                self.b.ins().select(amount, joined, unshifted)
+                self.select(amount, joined, unshifted)
             }
             ("sadd.sat" | "uadd.sat" | "ssub.sat" | "usub.sat" | "sshl.sat" | "ushl.sat", &[lhs, rhs]) => {
                 let (exact, wrapped, overflows) = self.exactly(&name[..4], width, lhs, rhs)?;
@@ -160,7 +171,7 @@ impl Translator<'_> {
                         self.b.ins().iadd(largest, sign)
                     }
                 };
-                self.b.ins().select(overflows, limit, wrapped)
+                self.select(overflows, limit, wrapped)
             }
             _ => return Ok(None),
         };

@@ -121,7 +121,7 @@ impl Translator<'_> {
             "mlir.constant" => {
                 let ty = self.result_type(op);
                 let lanes = lanes::of(ty)?;
-                let bits = constants::lane_bits(self.view::<llvm::ConstantOp>(op).value(ir), ty)?;
+                let bits = constants::lane_bits(ir, self.view::<llvm::ConstantOp>(op).value(ir), ty)?;
                 lanes.iter().zip(bits).map(|(lane, bits)| self.constant(lane.scalar, bits)).collect()
             }
             "mlir.undef" | "mlir.poison" | "mlir.zero" | "is.constant" | "invariant.start" => {
@@ -145,9 +145,7 @@ impl Translator<'_> {
             "select" => {
                 let [conditions, chosen, others] = [0, 1, 2].map(|index| self.operand(op, index));
                 let lanes = conditions.iter().cycle().zip(chosen).zip(others);
-                lanes
-                    .map(|((&condition, chosen), other)| self.b.ins().select(condition, chosen, other))
-                    .collect()
+                lanes.map(|((&condition, chosen), other)| self.select(condition, chosen, other)).collect()
             }
             "bitcast" => self.bitcast(op)?,
             "call" => self.call(self.view(op))?,

@@ -11,7 +11,7 @@ impl Translator<'_> {
                 let regs = self.operand(op, 0);
                 let mut found = regs[self.known_position(op, 1, regs.len()).unwrap_or(0)];
                 for (lane, is_chosen) in self.position_tests(op, 1, regs.len())? {
-                    found = self.b.ins().select(is_chosen, regs[lane], found);
+                    found = self.select(is_chosen, regs[lane], found);
                 }
                 smallvec![found]
             }
@@ -21,7 +21,7 @@ impl Translator<'_> {
                     regs[lane] = new;
                 }
                 for (lane, is_chosen) in self.position_tests(op, 2, regs.len())? {
-                    regs[lane] = self.b.ins().select(is_chosen, new, regs[lane]);
+                    regs[lane] = self.select(is_chosen, new, regs[lane]);
                 }
                 regs
             }
@@ -140,7 +140,7 @@ impl Translator<'_> {
             })[0];
             if is_compressed {
                 let after = self.offset(next, lanes::layout(ty.element_or_self())?.stride());
-                next = self.b.ins().select(mask[index], after, next);
+                next = self.select(mask[index], after, next);
             }
         }
         Ok(regs)
