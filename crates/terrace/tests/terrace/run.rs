@@ -168,6 +168,17 @@ fn checks_the_sizes_of_a_reshape() {
     assert!(first_error(folder.path(), "--input a.npy --input 3", program).ends_with("numbers of elements"));
 }
 
+#[test]
+fn reads_weights_from_resources() {
+    let program = r#"func.func @main() -> (tensor<2xi16>, tensor<3xi1>) {
+      %weights = arith.constant dense_resource<weights> : tensor<2xi16>
+      %mask = arith.constant dense_resource<mask> : tensor<3xi1>
+      return %weights, %mask : tensor<2xi16>, tensor<3xi1>
+    }
+    {-# dialect_resources: { builtin: { weights: "0x020000000700F8FF", mask: "0x01000000010001" } } #-}"#;
+    assert_eq!(printed("", program), "7 -8\n1 0 1\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn runs_through_a_link() {
