@@ -32,6 +32,25 @@ pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     })
 }
 
+/// Lets the main thread's own stack grow deep enough, where the system allows, so that no thread is needed for it.
+///
+/// This raises a limit of the whole process, so only a command should call it, on the main thread.
+pub fn deepen_main_stack() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        // Linux keeps at least this much address space free below the main stack.
+        const ROOM: usize = 128 << 20;
+        let (limit, wanted) = (getrlimit(Resource::Stack), STACK_BYTES as u64);
+        let is_main = rustix::thread::gettid() == rustix::process::getpid();
+        let raise = || setrlimit(Resource::Stack, Rlimit { current: Some(wanted), ..limit }).is_ok();
+        if is_main && STACK_BYTES < ROOM && (limit.current.is_none_or(|current| current >= wanted) || raise())
+        {
+            HAS_DEEP_STACK.set(true);
+        }
+    }
+}
+
 /// The threads that help the caller, started on first use. `None` on a single core.
 fn pool() -> Option<&'static ThreadPool> {
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();

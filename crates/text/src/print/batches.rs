@@ -1,6 +1,7 @@
 //! Sends text out in order while several threads produce it.
 
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use terrace_ir::{AttrKind, AttrPrinter, Block, Ir, Mentions, Op, Run};
 use terrace_support::threads;
@@ -10,7 +11,7 @@ use super::OpPrinter;
 /// Text is written out once there is this much, while it is still in the cache.
 const FLUSH_BYTES: usize = 64 << 10;
 /// A block lighter than this is not worth waking other threads for.
-const LEAST_WEIGHT_TO_SHARE: usize = 1000;
+const LEAST_WEIGHT_TO_SHARE: usize = 20_000;
 const BATCH_WEIGHTS: std::ops::RangeInclusive<usize> = 100..=2000;
 
 /// Where the outermost printer's work goes.
@@ -75,13 +76,20 @@ impl<'a> OpPrinter<'a> {
             (printer.indentation, printer.default_dialect) = (indentation, default_dialect);
             printer
         };
+        // Buffers go round, since fresh ones cost a page fault for every page of the output.
+        let spare = Mutex::new(Vec::new());
+        let spare_buffers = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let produce = |printer: &mut OpPrinter<'_>, batch: usize| {
-            printer.out.reserve(2 * FLUSH_BYTES);
+            printer.out = spare_buffers().pop().unwrap_or_else(|| Vec::with_capacity(2 * FLUSH_BYTES));
             printer.lines_of(batches[batch]);
             (std::mem::take(&mut printer.out), printer.take_mentions())
         };
         let sink = self.sink.as_mut().expect("only the outermost printer shares its work");
-        threads::stream(batches.len(), worker, produce, |(text, mentions)| sink.accept(&text, mentions));
+        threads::stream(batches.len(), worker, produce, |(mut text, mentions)| {
+            sink.accept(&text, mentions);
+            text.clear();
+            spare_buffers().push(text);
+        });
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub use self::printer::OpPrinter;
 pub use self::regions::RegionStyle;
 
 /// Below this, naming values takes less time than handing the job to another thread.
-const OPS_WORTH_A_THREAD: usize = 2000;
+const OPS_WORTH_A_THREAD: usize = 20_000;
 
 /// Choices about writing. Each matches one of the `--mlir-print-*` or `--mlir-elide-*` flags.
 #[derive(Clone, Copy, Debug, Default)]
