@@ -119,16 +119,20 @@ impl Builder<'_> {
 pub struct Scratch(Body);
 
 impl Ir {
-    /// Runs `fill`, which adds much to `body`, and then trims the body to its exact size.
+    /// Runs `fill`, which adds up to about `expected_ops` ops to `body`, and then trims the body to its exact size.
     pub fn fill_in_scratch<R>(
         &mut self,
         body: BodyId,
+        expected_ops: usize,
         scratch: &mut Scratch,
         fill: impl FnOnce(&mut Ir) -> R,
     ) -> R {
         /// Past this, copying a body costs more than its spare capacity, which is never touched.
         const MOST_OPS_TO_COPY: usize = 1 << 11;
+        /// Past this, the allocator grows a list by remapping it, without a copy.
+        const MOST_OPS_TO_RESERVE: usize = 1 << 14;
         scratch.0.copy_records_from(self.body(body));
+        scratch.0.reserve(expected_ops.min(MOST_OPS_TO_RESERVE));
         std::mem::swap(self.body_mut(body), &mut scratch.0);
         let result = fill(self);
         let filled = self.body_mut(body);

@@ -237,6 +237,17 @@ impl Body {
         }
     }
 
+    /// Makes room for so many more ops, of the usual kinds.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.uses.0.reserve(2 * ops);
+        self.slots.reserve(2 * ops);
+        self.arguments.reserve(ops / 2);
+        self.blocks.reserve(ops / 4);
+        self.regions.reserve(ops / 4);
+    }
+
     /// Makes the records equal to those of `source`, reusing this body's allocations.
     pub fn copy_records_from(&mut self, source: &Self) {
         self.ops.clone_from(&source.ops);

@@ -180,7 +180,8 @@ impl Runner<'_> {
 
 /// The part of verifying that a function alone leaves to its module.
 fn symbol_uses_hold(ir: &Ir, op: Op) -> bool {
-    op.pre_order(ir).all(|op| op.def(ir).symbol_verifiers.iter().all(|check| check(op, ir).is_ok()))
+    op.def(ir).symbol_verifiers.iter().all(|check| check(op, ir).is_ok())
+        && (op.region_count(ir) == 0 || op.children(ir).all(|child| symbol_uses_hold(ir, child)))
 }
 
 fn fail_with(errors: Vec<Diagnostic>, prefix: impl Fn() -> String) -> Outcome {

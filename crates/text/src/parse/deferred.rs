@@ -14,6 +14,7 @@ use super::{Argument, OpParser};
 /// Pages of a mapped file are given back in pieces of this size, once they have been read.
 const RELEASE_STEP: usize = 2 << 20;
 
+const BYTES_OF_A_SHORT_OP: usize = 32;
 const BYTES_WORTH_A_ROUND: usize = 256 << 10;
 
 /// A region whose entry block exists, and whose ops are still to be read.
@@ -155,12 +156,13 @@ fn read_all<'a>(
         if failed.load(Ordering::Relaxed) {
             return Vec::new();
         }
-        let outcome = ir.fill_in_scratch(job.entry.arena(), scratch, |ir| {
-            std::mem::swap(ir, &mut parser.ir);
-            let outcome = parser.deferred_region(source, &job);
-            std::mem::swap(ir, &mut parser.ir);
-            outcome
-        });
+        let outcome =
+            ir.fill_in_scratch(job.entry.arena(), job.text.len() / BYTES_OF_A_SHORT_OP, scratch, |ir| {
+                std::mem::swap(ir, &mut parser.ir);
+                let outcome = parser.deferred_region(source, &job);
+                std::mem::swap(ir, &mut parser.ir);
+                outcome
+            });
         if outcome.is_err() {
             failed.store(true, Ordering::Relaxed);
         }
