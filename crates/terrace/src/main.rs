@@ -20,7 +20,11 @@ const COMMANDS: &[Command] = &[
         name: "opt",
         replaces: "mlir-opt",
         summary: "Read MLIR, verify it, run passes on it and print it",
-        run: |arguments| terrace::opt().main_with(arguments),
+        run: |arguments| {
+            // Only here is a run so short that starting a thread shows.
+            terrace_support::threads::deepen_main_stack();
+            terrace::opt().main_with(arguments)
+        },
     },
     Command {
         name: "translate",
@@ -38,7 +42,6 @@ const COMMANDS: &[Command] = &[
 ];
 
 fn main() -> ExitCode {
-    terrace_support::threads::deepen_main_stack();
     let mut arguments = std::env::args_os();
     let program = arguments.next().unwrap_or_default();
     let arguments: Vec<_> = arguments.collect();
