@@ -1,0 +1,3 @@
+//! Writes the tables that come from the grammar.
+
+fn main() {}
