@@ -17,7 +17,7 @@ pub use driver::{Greedy, Rewritten, rewrite_in_one_walk};
 pub use equivalence::{are_equivalent, equivalence_hash};
 pub use pass::{
     Anchor, IrDumps, OptionHelp, OptionValue, Pass, PassContext, PassFilter, PassInfo, PassManager,
-    PassOption, PassRegistry, Pipeline, Statistic, Timing, for_each_body, ops_in_body,
+    PassOption, PassRegistry, Pipeline, Statistic, Survey, Timing, for_each_body, ops_in_body,
 };
 pub use patterns::PatternSet;
 pub use regions::{RegionSimplification, simplify_regions};

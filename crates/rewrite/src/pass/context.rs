@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Statistic;
 
@@ -9,6 +10,7 @@ use super::Statistic;
 #[derive(Default)]
 pub struct PassContext {
     analyses: Vec<Cached>,
+    pub(super) surveys: Vec<Arc<dyn Any + Send + Sync>>,
     pub(super) counts: Vec<(Statistic, u64)>,
     pub(super) log: Vec<u8>,
 }
@@ -34,6 +36,11 @@ impl PassContext {
             });
             analysis
         })
+    }
+
+    /// What the pass's [survey](super::Pass::SURVEY) found, unless the pass runs on the outermost op.
+    pub fn survey<S: Any + Send + Sync>(&self) -> Option<Arc<S>> {
+        self.surveys.iter().find_map(|survey| Arc::clone(survey).downcast().ok())
     }
 
     /// Promises that the cached `A` is still right after this pass's changes.

@@ -84,7 +84,7 @@ impl Runner<'_> {
             // Which ops such a pass accepts is only known now, so this is where it is nested.
             Step::Pass(pass) => {
                 let targets = op.children(ir).filter(|child| pass.anchor.accepts(child.def(ir))).collect();
-                self.run_inside(ir, op, targets, context, &|ir, op, context| {
+                self.run_inside(step, ir, op, targets, context, &|ir, op, context| {
                     self.run_pass(pass, ir, op, context)
                 })
             }
@@ -97,7 +97,7 @@ impl Runner<'_> {
                         .any(|nested| nested.accepts(def) && (is_isolated || nested.anchor() == def.name))
                 };
                 let targets = op.children(ir).filter(is_target).collect();
-                self.run_inside(ir, op, targets, context, &|ir, op, context| {
+                self.run_inside(step, ir, op, targets, context, &|ir, op, context| {
                     let def = op.def(ir);
                     let mut chosen = group.iter().filter(|nested| nested.accepts(def));
                     chosen.try_for_each(|nested| self.run_pipeline(nested, ir, op, context))
@@ -136,6 +136,7 @@ impl Runner<'_> {
     /// Runs `work` on each of `targets`, which are children of `parent`, in parallel.
     fn run_inside(
         self,
+        step: &Step,
         ir: &mut Ir,
         parent: Op,
         targets: Vec<Op>,
@@ -147,8 +148,10 @@ impl Runner<'_> {
                 op.error(ir, "passes run only on ops with regions that are isolated from above"),
             ]);
         }
+        let surveys: Vec<_> = step.surveys().into_iter().map(|survey| survey(ir, parent)).collect();
         let run_one = |ir: &mut Ir, op: Op| {
             let (mut context, revision, header) = (PassContext::default(), ir.revision(), op.attrs(ir));
+            context.surveys.clone_from(&surveys);
             let outcome = work(ir, op, &mut context);
             let affects_others = self.verifier.is_some()
                 && ir.revision() != revision

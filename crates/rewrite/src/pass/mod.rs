@@ -9,6 +9,9 @@ mod pipeline;
 mod registry;
 mod reports;
 
+use std::any::Any;
+use std::sync::Arc;
+
 pub use bodies::{for_each_body, ops_in_body};
 pub use context::PassContext;
 pub use dumps::{IrDumps, PassFilter};
@@ -51,6 +54,10 @@ pub trait Pass: Send + Sync + 'static {
     const ANCHOR: Anchor = Anchor::Any;
     /// What the pass [counts](PassContext::count).
     const STATISTICS: &[Statistic] = &[];
+    /// What the pass needs to know of the op around its own, whose other functions it cannot read.
+    ///
+    /// It runs once, before the nested pipeline that holds the pass. [`PassContext::survey`] has the result.
+    const SURVEY: Option<Survey> = None;
 
     /// The fields that a pipeline's text may set.
     fn options(&mut self) -> Vec<PassOption<'_>> {
@@ -65,6 +72,9 @@ pub trait Pass: Send + Sync + 'static {
     /// Changes `op`. It may be called for several ops at once, each with an [`Ir`] of its own.
     fn run(&self, ir: &mut Ir, op: Op, context: &mut PassContext) -> Result;
 }
+
+/// Reads an op for the passes that are about to run on the ops in it. Passes with the same one share its result.
+pub type Survey = fn(&Ir, Op) -> Arc<dyn Any + Send + Sync>;
 
 /// The ops that a pass runs on. Added to a pipeline for others, it is nested to reach its own.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use terrace_source::{Result, bail, ensure};
 use terrace_support::limits::MAX_NESTING;
 
 use super::options::{self, split_outside_brackets};
-use super::{Anchor, Pass, PassContext, PassRegistry, Statistic};
+use super::{Anchor, Pass, PassContext, PassRegistry, Statistic, Survey};
 
 /// The anchor of a pipeline that runs on every op which all its passes accept.
 const ANY: &str = "any";
@@ -27,12 +27,28 @@ pub(super) enum Step {
     Nested(Vec<Pipeline>),
 }
 
+impl Step {
+    /// The surveys of the passes that this step runs on the ops directly inside its own, each once.
+    pub fn surveys(&self) -> Vec<Survey> {
+        let survey_of = |step: &Self| if let Self::Pass(pass) = step { pass.survey } else { None };
+        let mut surveys: Vec<_> = match self {
+            Self::Pass(pass) => pass.survey.into_iter().collect(),
+            Self::Nested(group) => {
+                group.iter().flat_map(|nested| &nested.steps).filter_map(survey_of).collect()
+            }
+        };
+        surveys.dedup_by(|one, other| std::ptr::fn_addr_eq(*one, *other));
+        surveys
+    }
+}
+
 type Run = dyn Fn(&mut Ir, Op, &mut PassContext) -> Result + Send + Sync;
 
 /// A pass with its options set, and the totals of all its runs.
 pub(super) struct Scheduled {
     pub name: &'static str,
     pub anchor: Anchor,
+    survey: Option<Survey>,
     options: String,
     pub run: Box<Run>,
     pub counts: Vec<(Statistic, AtomicU64)>,
@@ -45,6 +61,7 @@ impl Scheduled {
         Self {
             name: P::NAME,
             anchor: P::ANCHOR,
+            survey: P::SURVEY,
             options,
             run: Box::new(move |ir, op, context| pass.run(ir, op, context)),
             counts: P::STATISTICS.iter().map(|&statistic| (statistic, AtomicU64::new(0))).collect(),
