@@ -20,6 +20,7 @@
 //! | name the ops of a built-in dialect | [`dialects`] |
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
 //! | write a data-flow analysis | [`dataflow`] |
+//! | find dependences, or transform loops | `dependence`, `loop_passes`, `integer_sets` |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
 //! | compile a function and call it | `execution::Program` |
@@ -28,8 +29,8 @@
 //! # Features
 //!
 //! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `lowering` adds the
-//! passes that lower them, `run` adds the back ends, and `cli` builds the `terrace` command. These four
-//! are on by default.
+//! passes that lower them, `loops` the loop analyses and passes, `run` the back ends, and `cli` builds the
+//! `terrace` command. All are on by default.
 
 pub mod dialects;
 #[cfg(feature = "all-dialects")]
@@ -44,9 +45,13 @@ use terrace_api::{ParseOptions, PrintOptions};
 #[cfg(feature = "lowering")]
 pub use terrace_bufferize as bufferize;
 pub use terrace_dataflow as dataflow;
+#[cfg(feature = "loops")]
+pub use terrace_dependence as dependence;
 pub use terrace_driver as driver;
 use terrace_driver::Translation;
 pub use terrace_driver::{Opt, Translate};
+#[cfg(feature = "loops")]
+pub use terrace_integer_sets as integer_sets;
 #[cfg(feature = "llvm")]
 pub use terrace_llvm_ir as llvm_ir;
 pub use terrace_passes as passes;

@@ -1,0 +1,29 @@
+//! What a loop transformation may reorder.
+//!
+//! | To ask | Use |
+//! |---|---|
+//! | whether a transformation keeps the meaning of a loop, and if not, why | [`Legality`], [`Obstacle`] |
+//! | which accesses depend on which, and at what distance | [`Nest`], [`Dependence`] |
+//! | whether two buffers may share memory | [`CallSites`], [`Aliasing`] |
+//! | what an op reads and writes, and what is known of an index | [`Space`], [`MemoryAccess`] |
+//!
+//! Every answer errs on the side of a dependence: what cannot be modelled, or takes too long, may depend.
+
+mod access;
+mod aliasing;
+mod calls;
+mod dependence;
+mod legality;
+mod nest;
+mod obstacle;
+mod pair;
+mod space;
+
+pub use access::{MemoryAccess, Place, Subscript};
+pub use aliasing::Aliasing;
+pub use calls::CallSites;
+pub use dependence::{Dependence, DependenceKind, Direction};
+pub use legality::Legality;
+pub use nest::{Nest, may_repeat};
+pub use obstacle::{Obstacle, Verdict};
+pub use space::Space;

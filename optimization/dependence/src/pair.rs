@@ -1,0 +1,169 @@
+//! The instances of two accesses that touch the same memory.
+
+use std::cell::OnceCell;
+
+use terrace_api::prelude::*;
+use terrace_integer_sets::{Emptiness, Linear, System};
+
+use crate::nest::{Nest, Statement};
+use crate::space::is_plainly_false;
+use crate::{Dependence, Subscript};
+
+/// How many comparisons of two accesses take as long as solving one system.
+const SOLVING_WORK: usize = 32;
+
+/// Limits on the iterations of a pair.
+#[derive(Clone, Default)]
+pub(crate) struct Order {
+    zeros: Vec<Linear>,
+    non_negatives: Vec<Linear>,
+}
+
+impl Order {
+    pub fn with_zeros(mut self, forms: &[Linear]) -> Self {
+        self.zeros.extend_from_slice(forms);
+        self
+    }
+
+    pub fn with_non_negative(mut self, form: Linear) -> Self {
+        self.non_negatives.push(form);
+        self
+    }
+
+    pub fn with_negative(self, form: &Linear) -> Self {
+        self.with_non_negative(-form.clone() - 1)
+    }
+}
+
+/// Two accesses. The source has the variables of the nest, and the target a copy of those that vary.
+pub(crate) struct Pair<'n> {
+    nest: &'n Nest<'n>,
+    pub source: &'n Statement,
+    pub target: &'n Statement,
+    /// For each level around both, how far the target's counter is past the source's.
+    pub distances: SmallVec<[Linear; 4]>,
+    relation: OnceCell<System>,
+}
+
+impl<'n> Pair<'n> {
+    /// `None` if a glance at the subscripts shows that the two never meet.
+    pub fn new(nest: &'n Nest<'n>, source: &'n Statement, target: &'n Statement) -> Option<Self> {
+        let mut pair = Self { nest, source, target, distances: SmallVec::new(), relation: OnceCell::new() };
+        let common = source.levels.iter().zip(&target.levels).take_while(|(one, other)| one == other).count();
+        let mut known = SmallVec::<[Option<i64>; 6]>::from_elem(None, common);
+        known[..pair.private_levels().min(common)].fill(Some(0));
+        for (one, other) in pair.subscripts().filter(|(one, other)| one.start.terms() == other.start.terms())
+        {
+            let gap = one.start.constant().checked_sub(other.start.constant());
+            let (Some(gap), Some(own), Some(others)) = (gap, one.extent, other.extent) else { continue };
+            let mut varying = one.start.terms().iter().filter(|term| nest.space.varies(term.0));
+            match (varying.next(), varying.next()) {
+                (None, _) if gap >= others || gap <= -own => return None,
+                (Some(&(variable, factor)), None) if own == 1 && others == 1 => {
+                    if gap.checked_rem(factor).is_some_and(|rest| rest != 0) {
+                        return None;
+                    }
+                    let counts = |&level: &usize| nest.levels[level].counter.coefficient(variable) == 1;
+                    if let Some(level) = source.levels[..common].iter().position(counts) {
+                        known[level] = known[level].or(gap.checked_div(factor));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let distance = |level: usize| known[level].map_or_else(|| pair.gap_at(level), Linear::from);
+        pair.distances = (0..common).map(distance).collect();
+        Some(pair)
+    }
+
+    pub fn common_levels(&self) -> usize {
+        self.distances.len()
+    }
+
+    /// How far the target's counter is past the source's, at a level that need not be the same loop.
+    pub fn gap_at(&self, level: usize) -> Linear {
+        let counter = |statement: &Statement| &self.nest.levels[statement.levels[level]].counter;
+        self.at_target(counter(self.target)) - counter(self.source)
+    }
+
+    /// The op of a level around the source.
+    pub fn loop_at(&self, level: usize) -> Op {
+        self.nest.levels[self.source.levels[level]].op
+    }
+
+    /// Both run in the same iteration of the outermost `levels`.
+    pub fn same_iteration(&self, levels: usize) -> Order {
+        Order::default().with_zeros(&self.distances[..levels])
+    }
+
+    /// The target runs in a later iteration of `level`, and in the same of those around it.
+    pub fn carried_by(&self, level: usize) -> Order {
+        self.same_iteration(level).with_non_negative(self.distances[level].clone() - 1)
+    }
+
+    /// The dependence between the instances in `order`, unless there is none.
+    pub fn dependence(&self, order: &Order) -> Option<Dependence> {
+        let Order { zeros, non_negatives } = order;
+        if is_plainly_false(zeros, non_negatives) {
+            return None;
+        }
+        // Past the limit, the nest gives up before the next pair.
+        let is_affordable = self.nest.spend(SOLVING_WORK).is_ok();
+        if is_affordable && self.relation().emptiness_with(zeros, non_negatives) == Emptiness::Empty {
+            return None;
+        }
+        let mut relation = self.relation().clone();
+        zeros.iter().for_each(|form| relation.require_zero(form.clone()));
+        non_negatives.iter().for_each(|form| relation.require_non_negative(form.clone()));
+        let loops = (0..self.common_levels()).map(|level| self.loop_at(level)).collect();
+        Some(Dependence::new([&self.source.access, &self.target.access], loops, &self.distances, relation))
+    }
+
+    /// A dependence within `order` at which the first of `forms` that is not 0 is negative.
+    pub fn backward_dependence(&self, order: &Order, forms: &[Linear]) -> Option<Dependence> {
+        let mut forms_at = forms.iter().enumerate();
+        forms_at.find_map(|(at, form)| {
+            self.dependence(&order.clone().with_zeros(&forms[..at]).with_negative(form))
+        })
+    }
+
+    fn at_target(&self, form: &Linear) -> Linear {
+        let space = &self.nest.space;
+        form.renamed(|variable| if space.varies(variable) { variable + space.size() } else { variable })
+    }
+
+    /// How many levels must be in the same iteration for both to see the same allocation.
+    fn private_levels(&self) -> usize {
+        self.source.private_levels.min(self.target.private_levels)
+    }
+
+    /// The subscripts, dimension by dimension, if they can be compared.
+    fn subscripts(&self) -> impl Iterator<Item = (&'n Subscript, &'n Subscript)> + use<'n> {
+        let places = self.source.access.place.as_ref().zip(self.target.access.place.as_ref());
+        let comparable =
+            places.filter(|(one, other)| one.buffer == other.buffer && self.source.has_fixed_buffer);
+        comparable.into_iter().flat_map(|(one, other)| one.subscripts.iter().zip(&other.subscripts))
+    }
+
+    fn relation(&self) -> &System {
+        self.relation.get_or_init(|| {
+            let mut system = System::new(2 * self.nest.space.size());
+            for fact in self.nest.domain(self.source) {
+                system.require(fact.form.clone(), fact.is_equality);
+            }
+            for fact in self.nest.domain(self.target) {
+                system.require(self.at_target(&fact.form), fact.is_equality);
+            }
+            let private_levels = 0..self.private_levels().min(self.common_levels());
+            let (mut zeros, mut non_negatives) =
+                (private_levels.map(|at| self.gap_at(at)).collect(), Vec::new());
+            for (one, other) in self.subscripts() {
+                let other = Subscript { start: self.at_target(&other.start), extent: other.extent };
+                one.meet(&other, &mut zeros, &mut non_negatives);
+            }
+            zeros.into_iter().for_each(|form| system.require_zero(form));
+            non_negatives.into_iter().for_each(|form| system.require_non_negative(form));
+            system
+        })
+    }
+}
