@@ -10,6 +10,7 @@
 
 mod any_op;
 mod branch;
+mod bytecode;
 mod call;
 mod cast;
 mod constants;
@@ -32,6 +33,7 @@ mod view_like;
 
 pub use any_op::AnyOp;
 pub use branch::{Branch, SuccessorOperands};
+pub use bytecode::{BytecodeEncodings, Encoding};
 pub use call::{Call, Callable, as_callable};
 pub use cast::{Cast, fold_identity_cast};
 pub use constants::{Constants, Poison, is_poison};

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use terrace_attributes::{DialectLookup, ParametricDef};
+use terrace_source::{Diagnostic, Result, did_you_mean, error};
 
 use crate::{Dialect, OpDef, Pattern};
 
@@ -82,6 +83,37 @@ impl Context {
         let loaded = self.dialects.get(name.split_once('.')?.0)?;
         let index = || loaded.dialect.op_defs().map(|def| (def.name, def)).collect();
         loaded.ops.get_or_init(index).get(name).copied()
+    }
+
+    /// The op with this full name, which may be one that no dialect declares if such ops are allowed.
+    pub fn op_or_unregistered(&self, name: &str) -> Result<&'static OpDef> {
+        self.op(name).map(Ok).unwrap_or_else(|| {
+            let dialect = self.dialect(name.split_once('.').map_or(name, |(dialect, _)| dialect));
+            match dialect.map_or(self.allows_unregistered, |dialect| dialect.allows_unknown_ops) {
+                true => Ok(OpDef::unregistered(name)),
+                false => Err(self.unknown_op(name, true)),
+            }
+        })
+    }
+
+    /// The error for a name that is no op's, which was met in the generic form or else in custom syntax.
+    #[cold]
+    pub fn unknown_op(&self, name: &str, is_generic: bool) -> Diagnostic {
+        let all = || self.dialects().into_iter().flat_map(|dialect| dialect.op_defs()).map(|def| def.name);
+        let without_prefix = all().find(|full| full.split_once('.').is_some_and(|(_, short)| short == name));
+        let hint = without_prefix
+            .map_or_else(|| did_you_mean(name, all()), |full| format!("; did you mean '{full}'?"));
+        match name.split_once('.').filter(|(dialect, _)| !self.is_loaded(dialect)) {
+            Some((dialect, _)) if hint.is_empty() => {
+                let advice = match (is_generic, self.allows_unregistered) {
+                    (true, _) => "--allow-unregistered-dialect accepts its ops",
+                    (false, true) => "its ops can be read only in the generic form",
+                    (false, false) => "--allow-unregistered-dialect accepts its ops in the generic form",
+                };
+                error!("unknown op '{name}': the dialect '{dialect}' is not loaded; {advice}")
+            }
+            _ => error!("unknown op '{name}'{hint}"),
+        }
     }
 
     /// The canonicalizations to try on an op of the kind `def`, in order.

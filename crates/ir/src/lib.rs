@@ -45,7 +45,7 @@ pub use def::{
 };
 pub use dominance::{Dominance, DominatorTree};
 pub use handles::{Block, BodyId, Op, Region, Use, Value, Values};
-pub use location::Location;
+pub use location::{Location, Position};
 pub use module::Ir;
 pub use resources::{Blob, Resource, ResourceGroup, Resources};
 pub use symbols::{SymbolUse, Visibility};

@@ -2,12 +2,36 @@
 
 use std::sync::Arc;
 
-use terrace_attributes::{Attr, AttrKind, LocationKind, Name};
-use terrace_source::{Diagnostic, Place};
+use terrace_attributes::{Attr, Name};
+use terrace_source::{Diagnostic, Place, Source};
 
 use crate::{Ir, Op};
 
 const IS_OFFSET: u32 = 1 << 31;
+
+/// A line and a column in a file.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Position {
+    /// The name of the file.
+    pub file: Name,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in bytes, from 1.
+    pub column: u32,
+}
+
+impl Position {
+    /// `loc("file":line:column)`.
+    pub fn attr(self) -> Attr {
+        Attr::file_location(self.file, self.line, self.column)
+    }
+}
+
+/// What the offsets of a module's locations point into.
+pub(crate) enum Origin {
+    Text { source: Arc<Source>, name: Name },
+    Table(Vec<Position>),
+}
 
 /// A byte offset in the module's source, or a location attribute.
 ///
@@ -42,17 +66,25 @@ impl Location {
         (self.0 & IS_OFFSET != 0).then_some(self.0 & !IS_OFFSET)
     }
 
+    /// The position of an offset. A location that was given as an attribute has none.
+    #[inline]
+    pub fn position(self, ir: &Ir) -> Option<Position> {
+        let offset = self.offset()?;
+        match &ir.shared.origin {
+            Origin::Text { source, name } => {
+                let (line, column) = source.line_column(offset);
+                Some(Position { file: *name, line, column })
+            }
+            Origin::Table(positions) => positions.get(offset as usize).copied(),
+        }
+    }
+
     /// This location as an attribute.
     #[inline]
     pub fn attr(self, ir: &Ir) -> Attr {
         let resolved = match self.offset() {
             None => Attr::from_bits(self.0),
-            Some(offset) => ir.source().map(|source| {
-                let (line, column) = source.line_column(offset);
-                let file = Name::new(source.name());
-                let kind = LocationKind::File { file, line, column, end_line: line, end_column: column };
-                Attr::new(AttrKind::Location(kind))
-            }),
+            Some(_) => self.position(ir).map(Position::attr),
         };
         resolved.unwrap_or(Attr::UNKNOWN_LOCATION)
     }
@@ -66,23 +98,12 @@ impl Location {
     pub fn place(self, ir: &Ir) -> Place {
         match (self.offset(), ir.source()) {
             (Some(start), Some(source)) => Place::Span { source: Arc::clone(source), start, end: start },
-            _ => first_file_position(self.attr(ir)).unwrap_or(Place::Unknown),
+            _ => self.attr(ir).file_position().map_or(Place::Unknown, |(file, line, column)| Place::File {
+                name: file.to_string(),
+                line,
+                column,
+            }),
         }
-    }
-}
-
-fn first_file_position(location: Attr) -> Option<Place> {
-    let AttrKind::Location(kind) = location.kind() else { return None };
-    match *kind {
-        LocationKind::Unknown => None,
-        LocationKind::File { file, line, column, .. } => {
-            Some(Place::File { name: file.to_string(), line, column })
-        }
-        LocationKind::Named { child, .. } => first_file_position(child),
-        LocationKind::CallSite { callee, caller } => {
-            first_file_position(callee).or_else(|| first_file_position(caller))
-        }
-        LocationKind::Fused { parts, .. } => parts.iter().copied().find_map(first_file_position),
     }
 }
 

@@ -5,12 +5,13 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use terrace_attributes::Attr;
+use terrace_attributes::{Attr, Name};
 use terrace_source::{Diagnostic, Source};
 
+use crate::location::Origin;
 use crate::storage::{BlockData, Body, ERASED, NONE, OpData, RegionData, ValueData};
 use crate::workers::Scope;
-use crate::{Block, BodyId, Builder, Context, InsertPoint, Op, Region, Resources, Value};
+use crate::{Block, BodyId, Builder, Context, InsertPoint, Op, Position, Region, Resources, Value};
 
 /// The top byte of a body's id tells modules apart, and the rest numbers it within its module.
 const BODIES_PER_MODULE: u32 = 1 << 24;
@@ -35,23 +36,32 @@ pub struct Ir {
 /// What a module and its workers have in common.
 pub(crate) struct Shared {
     context: Context,
-    source: Option<Arc<Source>>,
+    pub(crate) origin: Origin,
     next_body: AtomicU32,
 }
 
 impl Ir {
     /// An IR without ops. Create its root with [`Ir::builder`].
     pub fn new(context: &Context) -> Self {
-        Self::with_source(context, None)
+        Self::with_origin(context, Origin::Table(Vec::new()))
     }
 
     /// An IR without ops, whose [`Location::at_offset`](crate::Location::at_offset)s point into `source`.
-    pub fn with_source(context: &Context, source: Option<Arc<Source>>) -> Self {
+    pub fn with_source(context: &Context, source: Arc<Source>) -> Self {
+        Self::with_origin(context, Origin::Text { name: Name::new(source.name()), source })
+    }
+
+    /// An IR without ops, whose [`Location::at_offset`](crate::Location::at_offset)s index `positions`.
+    pub fn with_positions(context: &Context, positions: Vec<Position>) -> Self {
+        Self::with_origin(context, Origin::Table(positions))
+    }
+
+    fn with_origin(context: &Context, origin: Origin) -> Self {
         static MODULES: AtomicU32 = AtomicU32::new(0);
         let first_body = (MODULES.fetch_add(1, Ordering::Relaxed) % 255 + 1) * BODIES_PER_MODULE;
         let body = BodyId(NonZeroU32::new(first_body).expect("the module's tag is not zero"));
         let next_body = AtomicU32::new(first_body + 1);
-        let shared = Shared { context: context.clone(), source, next_body };
+        let shared = Shared { context: context.clone(), origin, next_body };
         let mut ir = Self {
             first_body,
             bodies: vec![Body::default()],
@@ -74,7 +84,10 @@ impl Ir {
 
     /// The text that this IR was parsed from.
     pub fn source(&self) -> Option<&Arc<Source>> {
-        self.shared.source.as_ref()
+        match &self.shared.origin {
+            Origin::Text { source, .. } => Some(source),
+            Origin::Table(_) => None,
+        }
     }
 
     /// The block that holds the root op. It belongs to no region.

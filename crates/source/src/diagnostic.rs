@@ -97,7 +97,9 @@ impl Place {
     fn bind(&mut self, source: &Arc<Source>) {
         let offset = match self {
             Place::Offset(offset) => Some(*offset),
-            Place::File { name, line, column } if name == source.name() => source.offset_of(*line, *column),
+            Place::File { name, line, column } if name == source.name() && !source.is_bytecode() => {
+                source.offset_of(*line, *column)
+            }
             _ => None,
         };
         if let Some(offset) = offset {

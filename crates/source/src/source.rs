@@ -43,6 +43,9 @@ pub struct Source {
 }
 
 impl Source {
+    /// The first bytes of bytecode.
+    pub const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+
     /// A source that holds `text`. For bytes from outside the program, use [`from_bytes`](Self::from_bytes).
     ///
     /// # Panics
@@ -123,6 +126,11 @@ impl Source {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.storage.bytes()[self.mark_length..]
+    }
+
+    /// Whether this is MLIR's bytecode, which has no lines. No text starts as that does.
+    pub fn is_bytecode(&self) -> bool {
+        self.bytes().starts_with(Self::BYTECODE_MAGIC)
     }
 
     /// Says that `range` will not be read soon, so that the pages of a mapped file can leave memory.

@@ -33,6 +33,9 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[&OPS],
     dependencies: &[&terrace_arith::DIALECT, &terrace_ub::DIALECT],
     materialize_constant: Some(terrace_arith::materialize_constant),
-    interfaces: Interfaces::new(&[&(&inlining::InlineRules as &dyn Inliner)]),
+    interfaces: Interfaces::new(&[
+        &(&inlining::InlineRules as &dyn Inliner),
+        &&BytecodeEncodings { attributes: &[], properties: &[("disjoint", Encoding::Bool)] },
+    ]),
     ..Dialect::new("affine", "Loops, conditions and subscripts that are affine functions.")
 };

@@ -41,6 +41,7 @@ pub static DIALECT: Dialect = Dialect {
     interfaces: Interfaces::new(&[
         &(&inline::InlineRules as &dyn Inliner),
         &(&verify::attributes::ParameterRules as &dyn SignatureAttributes),
+        &&attributes::bytecode::ENCODINGS,
     ]),
     ..Dialect::new("llvm", "The types, instructions, intrinsics and metadata of LLVM IR.")
 };

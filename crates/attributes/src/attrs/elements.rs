@@ -1,5 +1,7 @@
 //! Reading the elements of dense and sparse attributes.
 
+use std::borrow::Cow;
+
 use terrace_numbers::{ApInt, Float};
 
 use super::ScalarCodec;
@@ -115,6 +117,17 @@ impl Elements {
             Storage::Numbers { data, .. } => Some(data),
             Storage::Strings(_) => None,
         }
+    }
+
+    /// The numbers as files store them: as [`data`](Self::data), but with eight booleans to a byte.
+    pub fn packed(self) -> Option<Cow<'static, [u8]>> {
+        let data = self.data()?;
+        let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | bit & 1);
+        Some(match data {
+            _ if self.element_type().bit_width() != Some(1) => data.into(),
+            &[bit] if self.is_splat() => vec![0u8.wrapping_sub(bit & 1)].into(),
+            _ => data.chunks(8).map(pack).collect(),
+        })
     }
 
     /// One element. A complex number is an array of its two parts.

@@ -1,13 +1,32 @@
 //! `array<type: ...>`, the flat list of numbers.
 
 use smallvec::SmallVec;
-use terrace_source::{Result, Tokens, bail};
+use terrace_source::{Result, Tokens, bail, ensure};
 
 use super::numbers::{NumberType, check_stored_size, float_value};
 use super::{Parser, placed};
 use crate::{Attr, Signedness, Type};
 
 type Words = SmallVec<[i64; 8]>;
+
+impl Attr {
+    /// `array<element: ..>` from the little-endian bytes of its members, which are checked.
+    pub fn dense_array_from_bytes(element: Type, bytes: &[u8]) -> Result<Attr> {
+        let scalar = array_element(element)?;
+        let (width, size) = (scalar.width(), scalar.width().div_ceil(8) as usize);
+        ensure!(bytes.len().is_multiple_of(size), "{} bytes are not a list of '{element}'", bytes.len());
+        let mut words = Words::new();
+        for word in bytes.chunks(size.max(1)).flat_map(|member| member.chunks(8)) {
+            let bits = word.iter().rev().fold(0, |bits, &byte| bits << 8 | i64::from(byte));
+            words.push(match scalar {
+                NumberType::Integer(_) if width == 1 => i64::from(bits != 0),
+                NumberType::Integer(_) if width < 64 => bits << (64 - width) >> (64 - width),
+                _ => bits,
+            });
+        }
+        Ok(Attr::dense_array(element, &words))
+    }
+}
 
 impl Parser<'_> {
     /// Reads `array<type>` or `array<type: element, ...>`.

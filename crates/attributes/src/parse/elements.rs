@@ -53,6 +53,18 @@ fn unpack(mut bytes: Vec<u8>, layout: ElementLayout, count: u64) -> Option<Vec<u
     Some(bytes)
 }
 
+impl Attr {
+    /// The numbers of `ty` from the bytes that [`Elements::packed`](crate::Elements::packed) gives, which are checked.
+    pub fn from_packed(ty: Type, bytes: Vec<u8>) -> Result<Attr> {
+        let (LiteralType { element, count, .. }, length) = (LiteralType::new(ty)?, bytes.len());
+        let Some(layout) = ElementLayout::of(element) else { bail!("'{ty}' does not hold numbers") };
+        match unpack(bytes, layout, count) {
+            Some(bytes) => Ok(Attr::dense_owned(ty, bytes)),
+            None => bail!("{length} bytes are neither one element of '{ty}' nor all of them"),
+        }
+    }
+}
+
 impl Parser<'_> {
     /// Reads `dense<literal> : type`.
     ///
@@ -105,11 +117,8 @@ impl Parser<'_> {
     /// Goes back to a literal and reads it as a value of a type. Leaves the cursor anywhere.
     pub(super) fn elements(&mut self, literal: Extent, ty: LiteralType, allow_hex: bool) -> Result<Attr> {
         self.seek(literal.start);
-        if allow_hex
-            && self.peek() == b'"'
-            && let Some(layout) = ElementLayout::of(ty.element)
-        {
-            return self.hex_elements(literal, ty, layout);
+        if allow_hex && self.peek() == b'"' && ElementLayout::of(ty.element).is_some() {
+            return self.hex_elements(literal, ty.ty);
         }
         let mut encoder = Encoder::new(ty.element, ty.count, literal);
         if literal.start == literal.end {
@@ -130,18 +139,13 @@ impl Parser<'_> {
         encoder.finish(ty.ty)
     }
 
-    fn hex_elements(&mut self, literal: Extent, ty: LiteralType, layout: ElementLayout) -> Result<Attr> {
+    fn hex_elements(&mut self, literal: Extent, ty: Type) -> Result<Attr> {
         let inside = self.text_between(literal.start + 1, literal.end);
         let digits = inside.strip_suffix(b"\"").unwrap_or_default();
         let Some(bytes) = decode_hex(digits) else {
             return Err(self.error("a string of numbers must be \"0x\" and then pairs of hexadecimal digits"));
         };
-        let length = bytes.len();
-        let Some(bytes) = unpack(bytes, layout, ty.count) else {
-            let message = format!("{length} bytes are neither one element of '{}' nor all of them", ty.ty);
-            return Err(self.error_at(literal.owner, message));
-        };
-        Ok(Attr::dense_owned(ty.ty, bytes))
+        placed(Attr::from_packed(ty, bytes), literal.owner)
     }
 
     /// Reads `dense_resource<key> : type`.

@@ -102,6 +102,11 @@ impl<'a> ParseEnv<'a> {
         self.attr_aliases.get(name).map(|alias| alias.value)
     }
 
+    /// Makes the numbers in `distinct[..]` start afresh, for a text that was written by itself.
+    pub fn forget_distinct(&self) {
+        self.distinct.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// The attribute that `distinct[number]` names in this file, and the referent that it was first given.
     pub(super) fn distinct(&self, number: u64, referent: Attr) -> (Attr, Attr) {
         let mut known = self.distinct.lock().unwrap_or_else(PoisonError::into_inner);

@@ -20,11 +20,6 @@ fn is_above(elements: Elements, limit: Option<u64>) -> bool {
     !prints_as_splat(elements) && limit.is_some_and(|limit| elements.len() as u64 > limit)
 }
 
-/// One bit for each byte of `data`, the first in the lowest.
-fn pack_bits(data: &[u8]) -> Vec<u8> {
-    data.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | bit & 1)).collect()
-}
-
 impl AttrPrinter<'_> {
     /// Writes two upper-case hexadecimal digits for each byte, with no quotes or `0x`.
     pub fn hex(&mut self, bytes: &[u8]) -> &mut Self {
@@ -67,17 +62,10 @@ impl AttrPrinter<'_> {
     }
 
     fn literal_or_hex(&mut self, elements: Elements) -> &mut Self {
-        let Some(data) = elements.data().filter(|_| is_above(elements, self.options().hex_elements_above))
-        else {
-            return self.literal(elements);
-        };
-        self.text("\"0x");
-        if elements.element_type().bit_width() == Some(1) {
-            self.hex(&pack_bits(data))
-        } else {
-            self.hex(data)
+        match is_above(elements, self.options().hex_elements_above).then(|| elements.packed()).flatten() {
+            Some(data) => self.text("\"0x").hex(&data).text("\""),
+            None => self.literal(elements),
         }
-        .text("\"")
     }
 
     fn literal(&mut self, elements: Elements) -> &mut Self {

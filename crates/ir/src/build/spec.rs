@@ -98,7 +98,7 @@ impl OpSpec {
     pub fn set_attrs(&mut self, attributes: impl IntoIterator<Item = (Name, Attr)>) {
         let mut discardable = Vec::new();
         for (name, value) in attributes {
-            match self.def.signature.attribute_named(name.bytes()) {
+            match self.def.inherent_field(name) {
                 Some(field) => self.set_attr_of(field, value),
                 None => discardable.push((name, value)),
             }

@@ -2,7 +2,7 @@ use std::any::Any;
 use std::fmt;
 
 use terrace_attributes::constraints::AnyAttr;
-use terrace_attributes::{Attr, AttrSpec, Types};
+use terrace_attributes::{Attr, AttrSpec, Name, Types};
 use terrace_source::Result;
 use terrace_support::{Interfaces, Interner, hash_of};
 
@@ -133,6 +133,17 @@ impl OpDef {
     #[inline]
     pub fn has(&self, traits: Traits) -> bool {
         self.traits.has(traits)
+    }
+
+    /// The inherent attribute with this key. Properties may use the older spellings of the group sizes.
+    #[inline]
+    pub fn inherent_field(&self, name: Name) -> Option<Field> {
+        self.signature.attribute_named(match name.bytes() {
+            name if self.has(Traits::AttributesInDictionary) => name,
+            b"operand_segment_sizes" => Signature::OPERAND_SIZES.as_bytes(),
+            b"result_segment_sizes" => Signature::RESULT_SIZES.as_bytes(),
+            other => other,
+        })
     }
 
     /// Makes the op implement an interface that its own crate does not know, for the rest of the process.

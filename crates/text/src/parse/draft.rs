@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use terrace_ir::{
-    Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Traits, Type, TypeRule, Types,
-};
+use terrace_ir::{Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Type, TypeRule, Types};
 use terrace_source::{Result, bail, ensure};
 
 use super::{OpParser, OperandCheck, ValueRef, ValueRefs};
@@ -302,7 +300,7 @@ impl OpParser<'_> {
         let (signature, mut discardable) = (draft.signature(), 0);
         for index in 0..draft.entries.len() {
             let (name, value) = draft.entries[index];
-            let Some(field) = inherent_field(draft.spec.def, name) else {
+            let Some(field) = draft.spec.def.inherent_field(name) else {
                 ensure!(!is_properties, "has no property '{name}'{}", suggest_attribute(signature, name));
                 draft.entries.swap(discardable, index);
                 discardable += 1;
@@ -386,17 +384,6 @@ impl OpParser<'_> {
         }
         spec.infer_result_types(ir)
     }
-}
-
-/// The inherent attribute with this key. Properties may use the older spellings of the group sizes.
-#[inline]
-fn inherent_field(def: &OpDef, name: Name) -> Option<Field> {
-    def.signature.attribute_named(match name.bytes() {
-        name if def.has(Traits::AttributesInDictionary) => name,
-        b"operand_segment_sizes" => Signature::OPERAND_SIZES.as_bytes(),
-        b"result_segment_sizes" => Signature::RESULT_SIZES.as_bytes(),
-        other => other,
-    })
 }
 
 fn suggest_attribute(signature: &Signature, name: Name) -> String {

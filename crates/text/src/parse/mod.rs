@@ -16,10 +16,8 @@ mod values;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
-use terrace_ir::{
-    Attr, Block, Builder, Context, InsertPoint, Ir, LocationKind, Name, OpSpec, ParseEnv, Parser,
-};
-use terrace_source::{Cursor, Result, Source, Tokens};
+use terrace_ir::{Attr, Block, Builder, Context, InsertPoint, Ir, Location, Name, OpSpec, ParseEnv, Parser};
+use terrace_source::{Cursor, Place, Result, Source, Tokens, bail};
 use terrace_support::threads::with_deep_stack;
 
 use self::deferred::Deferred;
@@ -47,12 +45,34 @@ pub struct ParseOptions {
     pub no_implicit_module: bool,
 }
 
+impl ParseOptions {
+    /// Makes the root of `ir` from the top-level ops, which are in a detached `block` of an arena of its own.
+    ///
+    /// If a module is put around them, it gets `location`.
+    pub fn choose_root(&self, ir: &mut Ir, block: Block, location: Location) -> Result {
+        if block.only_op(ir).is_some_and(|op| self.no_implicit_module || op.name(ir) == MODULE) {
+            ir.set_top_block(block);
+            return Ok(());
+        }
+        let Some(module) = ir.context().op(MODULE).filter(|_| !self.no_implicit_module) else {
+            bail!("without an implicit module there must be one top-level op, not {}", block.ops(ir).count());
+        };
+        let mut builder = ir.builder();
+        builder.location = location;
+        let mut spec = OpSpec::new(module);
+        spec.regions.push(builder.create_detached_region(block.arena()));
+        builder.move_block(block, spec.regions[0], None);
+        builder.create(&spec);
+        Ok(())
+    }
+}
+
 /// Reads `source` into an IR, which is not yet verified.
 pub fn parse(context: &Context, source: &Arc<Source>, options: &ParseOptions) -> Result<Ir> {
     let range = options.range.clone().unwrap_or(0..source.bytes().len());
     let attempt = |may_defer| -> Result<Ir> {
         let env = ParseEnv::new(context);
-        let ir = Ir::with_source(context, Some(Arc::clone(source)));
+        let ir = Ir::with_source(context, Arc::clone(source));
         let mut parser = OpParser::new(Cursor::new(source.bytes(), range.clone()), &env, ir);
         parser.may_defer = may_defer;
         parser.file(source, range.start as u32, options)?;
@@ -138,7 +158,7 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn builder(&mut self) -> Builder<'_> {
         let mut builder = Builder::new(&mut self.ir, InsertPoint::End(self.block));
-        builder.location = terrace_ir::Location::at_offset(self.draft.name_offset);
+        builder.location = Location::at_offset(self.draft.name_offset);
         builder
     }
 
@@ -161,43 +181,19 @@ impl<'a> OpParser<'a> {
         self.read_deferred(source, |_| Ok(()))?;
         self.finish(self.block)?;
         self.resolve_late_locations()?;
-        self.choose_root(start, options)
+        let location = match start {
+            0 => Attr::file_location(Name::new(source.name()), 0, 0).into(),
+            _ => Location::at_offset(start),
+        };
+        options
+            .choose_root(&mut self.ir, self.block, location)
+            .map_err(|error| error.at(Place::Offset(start)))
     }
 
     /// Settles what had to wait for the end of the text, which started in the block `entry`.
     fn finish(&mut self, entry: Block) -> Result {
         self.check_no_forward_references()?;
         self.run_late_checks(entry)
-    }
-
-    fn choose_root(&mut self, start: u32, options: &ParseOptions) -> Result {
-        let (block, ir) = (self.block, &self.ir);
-        if block.only_op(ir).is_some_and(|op| options.no_implicit_module || op.name(ir) == MODULE) {
-            self.ir.set_top_block(block);
-            return Ok(());
-        }
-        let Some(module) = ir.context().op(MODULE).filter(|_| !options.no_implicit_module) else {
-            let message = format!(
-                "without an implicit module there must be one top-level op, not {}",
-                block.ops(ir).count()
-            );
-            return Err(self.error_at(start, message));
-        };
-        let location = match ir.source() {
-            Some(source) if start == 0 => {
-                let file = Name::new(source.name());
-                Attr::location(LocationKind::File { file, line: 0, column: 0, end_line: 0, end_column: 0 })
-                    .into()
-            }
-            _ => terrace_ir::Location::at_offset(start),
-        };
-        let mut builder = self.ir.builder();
-        builder.location = location;
-        let mut spec = OpSpec::new(module);
-        spec.regions.push(builder.create_detached_region(block.arena()));
-        builder.move_block(block, spec.regions[0], None);
-        builder.create(&spec);
-        Ok(())
     }
 }
 

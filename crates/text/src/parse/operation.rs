@@ -1,8 +1,8 @@
 //! One op: its results, its name, the generic form and its location.
 
 use smallvec::SmallVec;
-use terrace_ir::{Attr, DialectLookup, Field, Location, Op, OpDef, Traits, Types, Value};
-use terrace_source::{Diagnostic, Place, Result, Tokens, bail, did_you_mean};
+use terrace_ir::{Attr, Field, Location, Op, OpDef, Traits, Types, Value};
+use terrace_source::{Diagnostic, Place, Result, Tokens, bail};
 
 use super::op_names::Spelling;
 use super::{OpParser, ValueRef};
@@ -130,7 +130,10 @@ impl<'a> OpParser<'a> {
         let (context, is_short) = (self.ir.context(), !name.contains('.'));
         let def =
             if is_short { context.op(&format!("{}.{name}", self.default_dialect)) } else { context.op(name) };
-        Ok((def.ok_or_else(|| self.unknown_op(name, false))?, is_short))
+        Ok((
+            def.ok_or_else(|| context.unknown_op(name, false).at(Place::Offset(self.name_offset())))?,
+            is_short,
+        ))
     }
 
     #[inline(never)]
@@ -144,37 +147,10 @@ impl<'a> OpParser<'a> {
                 "an op's name must be UTF-8 text, not empty and without a null",
             ));
         };
-        let context = self.ir.context();
-        context.op(name).map(Ok).unwrap_or_else(|| {
-            let dialect = name.split_once('.').map_or(name, |(dialect, _)| dialect);
-            match context
-                .dialect(dialect)
-                .map_or(context.allows_unregistered(), |dialect| dialect.allows_unknown_ops)
-            {
-                true => Ok(OpDef::unregistered(name)),
-                false => Err(self.unknown_op(name, true)),
-            }
-        })
-    }
-
-    fn unknown_op(&self, name: &str, is_generic: bool) -> Diagnostic {
-        let context = self.ir.context();
-        let all = || context.dialects().into_iter().flat_map(|dialect| dialect.op_defs()).map(|def| def.name);
-        let without_prefix = all().find(|full| full.split_once('.').is_some_and(|(_, short)| short == name));
-        let hint = without_prefix
-            .map_or_else(|| did_you_mean(name, all()), |full| format!("; did you mean '{full}'?"));
-        let message = match name.split_once('.').filter(|(dialect, _)| !context.is_loaded(dialect)) {
-            Some((dialect, _)) if hint.is_empty() => {
-                let advice = match (is_generic, context.allows_unregistered()) {
-                    (true, _) => "--allow-unregistered-dialect accepts its ops",
-                    (false, true) => "its ops can be read only in the generic form",
-                    (false, false) => "--allow-unregistered-dialect accepts its ops in the generic form",
-                };
-                format!("unknown op '{name}': the dialect '{dialect}' is not loaded; {advice}")
-            }
-            _ => format!("unknown op '{name}'{hint}"),
-        };
-        self.error_at(self.name_offset(), message)
+        self.ir
+            .context()
+            .op_or_unregistered(name)
+            .map_err(|error| error.at(Place::Offset(self.name_offset())))
     }
 
     fn generic_form(&mut self) -> Result {

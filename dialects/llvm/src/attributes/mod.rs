@@ -1,6 +1,7 @@
 //! The dialect's attributes, by subject.
 
 mod aliasing;
+pub(crate) mod bytecode;
 mod debug;
 mod dwarf;
 mod enums;
