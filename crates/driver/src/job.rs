@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
+use terrace_bytecode::parse;
 use terrace_ir::{Context, Ir};
 use terrace_source::{
     DEFAULT_SPLIT_MARKER, Diagnostic, Renderer, Severity, Source, split, verify_diagnostics,
 };
 use terrace_support::threads;
-use terrace_text::{ParseOptions, parse, print};
+use terrace_text::{ParseOptions, print};
 
 use crate::options::Options;
 use crate::timing::Timings;
@@ -44,7 +45,8 @@ pub(crate) struct Report {
 
 impl Job<'_> {
     pub fn run(&self, output: Sink, messages: Sink) -> Report {
-        let pieces = split(&self.source, &self.options.input_marker);
+        let marker = if self.source.is_bytecode() { "" } else { &self.options.input_marker };
+        let pieces = split(&self.source, marker);
         self.show(&pieces.warnings, messages);
         if let [whole] = &pieces.ranges[..] {
             let (report, ir) = self.run_piece(whole.clone(), output, messages);
@@ -98,6 +100,9 @@ impl Job<'_> {
         self.show(&diagnostics, messages);
         if is_printable && let (Ok(ir), Some(product)) = (&parsed, product) {
             let write = || match product {
+                Product::Ir if self.options.emits_bytecode => {
+                    terrace_bytecode::write(ir, ir.root(), &self.options.bytecode, output)
+                }
                 Product::Ir => self.print(ir, output),
                 Product::Bytes(bytes) => output.write_all(&bytes),
             };

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use terrace_source::{DEFAULT_SPLIT_MARKER, Result, Severity, Unexpected};
+use terrace_bytecode::{VERSION, WriteOptions};
+use terrace_source::{DEFAULT_SPLIT_MARKER, Result, Severity, Unexpected, ensure};
 use terrace_text::PrintOptions;
 
 use crate::arguments::Action::{OptionalText, Path, Switch, Text};
@@ -39,6 +40,8 @@ pub struct Options {
     pub hides_notes: bool,
     pub has_colour: Option<bool>,
     pub print: PrintOptions,
+    pub emits_bytecode: bool,
+    pub bytecode: WriteOptions,
     pub passes: PassOptions,
     pub translation: Option<&'static str>,
     pub timing: TimingOptions,
@@ -83,6 +86,7 @@ pub(crate) const OPT_SECTIONS: Sections = &[
     ("Input and output", &[FILES]),
     ("Checks and diagnostics", &[CHECKS]),
     ("Printing", &[PRINTING]),
+    ("Bytecode", &[BYTECODE]),
     ("Running passes", &[PIPELINE]),
     ("Timing", &[TIMING]),
     ("Accepted for mlir-opt's sake, without effect", &[WITHOUT_EFFECT]),
@@ -151,7 +155,7 @@ const CHECKS: &[Flag<Options>] = &[
     flag(
         "verify-roundtrip",
         Switch(|o, on| o.verify_roundtrip = on),
-        "Check that the input survives printing and parsing, in both forms",
+        "Check that the input survives being written and read, as text and as bytecode",
     ),
     flag(
         "mlir-diagnostic-verbosity-level",
@@ -182,6 +186,23 @@ const TRANSLATION_CHECKS: &[Flag<Options>] = &[flag(
     Switch(|o, on| o.hidden_severities = if on { &[Severity::Warning, Severity::Remark] } else { &[] }),
     "Show no warnings or remarks",
 )];
+
+const BYTECODE: &[Flag<Options>] = &[
+    flag("emit-bytecode", Switch(|o, on| o.emits_bytecode = on), "Write bytecode in place of text"),
+    flag(
+        "emit-bytecode-version",
+        Text("6", |_, version| {
+            ensure!(version.parse() == Ok(VERSION), "Terrace writes only version {VERSION} of the bytecode");
+            Ok(())
+        }),
+        "The version to write, of which there is one",
+    ),
+    flag(
+        "elide-resource-data-from-bytecode",
+        Switch(|o, on| o.bytecode.elide_blobs = on),
+        "Leave the contents of blobs out of the bytecode",
+    ),
+];
 
 const PRINTING: &[Flag<Options>] = &[
     flag("mlir-print-op-generic", Switch(|o, on| o.print.generic = on), "Print every op in the generic form"),

@@ -22,6 +22,7 @@
 //! | write a data-flow analysis | [`dataflow`] |
 //! | find dependences, or transform loops | `dependence`, `loop_passes`, `integer_sets` |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
+//! | write bytecode | [`to_bytecode`], or [`bytecode`]; whatever reads text reads bytecode too |
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
 //! | compile a function and call it | `execution::Program` |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
@@ -44,6 +45,7 @@ pub use terrace_api::{Context, Diagnostic, Ir, Source};
 use terrace_api::{ParseOptions, PrintOptions};
 #[cfg(feature = "lowering")]
 pub use terrace_bufferize as bufferize;
+pub use terrace_bytecode as bytecode;
 pub use terrace_dataflow as dataflow;
 #[cfg(feature = "loops")]
 pub use terrace_dependence as dependence;
@@ -153,7 +155,7 @@ pub fn parse_str(text: &str) -> Result<Ir> {
     parse_source(&context(), &Source::from_bytes("<string>", text.into())?)
 }
 
-/// Parses and verifies the file at `path`, with the built-in dialects.
+/// Parses and verifies the text or bytecode at `path`, with the built-in dialects.
 ///
 /// A large file is mapped, so it must not be rewritten in place while the IR lives.
 /// [`OutputFile`](driver::OutputFile) replaces it safely.
@@ -170,7 +172,7 @@ pub fn parse_file(path: impl AsRef<Path>) -> Result<Ir> {
 /// # Ok::<(), terrace::Diagnostic>(())
 /// ```
 pub fn parse_source(context: &Context, source: &Arc<Source>) -> Result<Ir> {
-    let ir = api::parse(context, source, &ParseOptions::default())?;
+    let ir = bytecode::parse(context, source, &ParseOptions::default())?;
     ir.root().verify(&ir)?;
     Ok(ir)
 }
@@ -187,4 +189,19 @@ pub fn run_pipeline(ir: &mut Ir, pipeline: &str) -> Result {
 /// The text of valid IR, as `terrace opt` prints it. [`api::print`] takes options and a writer.
 pub fn to_text(ir: &Ir) -> String {
     api::to_string(ir, ir.root(), &PrintOptions::default())
+}
+
+/// The bytecode of valid IR, as `terrace opt --emit-bytecode` writes it. [`bytecode::write`] takes a writer.
+///
+/// ```
+/// let bytes = terrace::to_bytecode(&terrace::parse_str("module @m {}")?);
+/// let ir = terrace::parse_source(&terrace::context(), &terrace::Source::from_bytes("m.mlirbc", bytes)?)?;
+/// assert!(terrace::to_text(&ir).starts_with("module @m"));
+/// # Ok::<(), terrace::Diagnostic>(())
+/// ```
+pub fn to_bytecode(ir: &Ir) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    bytecode::write(ir, ir.root(), &Default::default(), &mut bytes)
+        .expect("a vector takes all that is written");
+    bytes
 }

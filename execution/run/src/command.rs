@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use terrace_api::prelude::*;
-use terrace_api::{ParseOptions, Source, parse};
+use terrace_api::{ParseOptions, Source};
+use terrace_bytecode::parse;
 use terrace_driver::arguments::Flag;
 use terrace_driver::{OutputFile, check_written, named_file};
 use terrace_rewrite::PassRegistry;

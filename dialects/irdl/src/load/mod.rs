@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub use solver::MAX_SEARCH_STEPS;
 use terrace_api::prelude::*;
+use terrace_bytecode::parse;
 
 use self::definitions::Outline;
 use crate::{AttributeOp, DefinitionOp, DialectOp, TypeOp};
