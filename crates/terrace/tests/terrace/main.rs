@@ -6,6 +6,8 @@ mod command;
 #[cfg(unix)]
 mod output_files;
 mod parallel_parsing;
+#[cfg(feature = "run")]
+mod programs;
 mod random;
 #[cfg(feature = "run")]
 mod run;
