@@ -5,9 +5,11 @@ use terrace_shaped::{shape_of, with_constant_sizes};
 
 use crate::{AllocLikeOp, Container, CopyOp, DeallocOp, MemRefs, StoreOp};
 
-/// Moves constant sizes into the type.
+/// Moves constant sizes into the type. The attributes stay, since they may say who frees the buffer.
 pub fn allocate_static_sizes(op: AllocLikeOp, b: &mut Builder<'_>) -> Option<()> {
-    let allocation = b.create(&with_constant_sizes(b, *op, AllocLikeOp::DYNAMIC_SIZES)?);
+    let mut spec = with_constant_sizes(b, *op, AllocLikeOp::DYNAMIC_SIZES)?;
+    spec.discardable = op.discardable_dictionary(b);
+    let allocation = b.create(&spec);
     MemRefs::replace_with_cast(b, op, allocation)
 }
 
