@@ -26,6 +26,7 @@ mod memory_slot;
 mod mixed;
 mod offset_size_stride;
 mod region_branch;
+mod required_blocks;
 mod select;
 mod shapes;
 mod speculation;
@@ -58,6 +59,7 @@ pub use region_branch::{
     InvocationBounds, RegionBranch, RegionBranchTerminator, RegionPoint, forwarded_operands,
     terminator_successors,
 };
+pub use required_blocks::RequiredBlocks;
 pub use select::SelectLike;
 pub use shapes::{ReifyShapes, ShapedDim};
 pub use speculation::{ConditionallySpeculatable, Speculatability, is_pure, is_speculatable};

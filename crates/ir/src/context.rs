@@ -82,7 +82,7 @@ impl Context {
     pub fn op(&self, name: &str) -> Option<&'static OpDef> {
         let loaded = self.dialects.get(name.split_once('.')?.0)?;
         let index = || loaded.dialect.op_defs().map(|def| (def.name, def)).collect();
-        loaded.ops.get_or_init(index).get(name).copied()
+        loaded.ops.get_or_init(index).get(name).copied().or_else(|| (loaded.dialect.late_op)(name))
     }
 
     /// The op with this full name, which may be one that no dialect declares if such ops are allowed.

@@ -17,6 +17,8 @@ pub struct Dialect {
     pub doc: &'static str,
     /// The `OPS` table of each of its `ops!` declarations.
     pub ops: &'static [&'static [OpDef]],
+    /// Finds, by its full name, an op that is not in those tables because it is defined on first use.
+    pub late_op: fn(&str) -> Option<&'static OpDef>,
     /// The table of each of its `types!` declarations.
     pub types: &'static [&'static [&'static ParametricDef]],
     /// The table of each of its `attributes!` and `enums!` declarations.
@@ -44,6 +46,7 @@ impl Dialect {
             name,
             doc,
             ops: &[],
+            late_op: |_| None,
             types: &[],
             attributes: &[],
             dependencies: &[],
@@ -56,7 +59,7 @@ impl Dialect {
         }
     }
 
-    /// Every op, in declaration order.
+    /// Every op of its tables, in declaration order.
     pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
         self.ops.iter().copied().flatten()
     }

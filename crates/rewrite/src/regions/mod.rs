@@ -4,6 +4,7 @@ mod arguments;
 mod liveness;
 mod merge;
 
+use terrace_interfaces::RequiredBlocks;
 use terrace_ir::{Block, Builder, Ir, Op, Region, Traits};
 
 use crate::for_each_body;
@@ -44,7 +45,8 @@ pub(crate) fn simplify_body(
     changed |= liveness::erase_dead_code(b, contents);
     if level == RegionSimplification::Aggressive {
         for region in contents.branching_regions(b) {
-            changed |= merge::merge_alike_blocks(b, region);
+            let has_roles = region.parent_op(b).is_some_and(|op| op.implements::<dyn RequiredBlocks>(b));
+            changed |= !has_roles && merge::merge_alike_blocks(b, region);
         }
         for region in contents.branching_regions(b) {
             changed |= arguments::erase_redundant(b, region);
@@ -109,7 +111,7 @@ impl Contents {
     }
 }
 
-/// Erases the blocks that no path from their region's entry leads to, and returns whether there were any.
+/// Erases the blocks that no path from their region's entry leads to, and returns whether anything changed.
 pub(crate) fn erase_unreachable_blocks(b: &mut Builder<'_>, contents: &Contents) -> bool {
     let (mut reached, mut changed) = (Marks::default(), false);
     for &entry in &contents.branching {
@@ -121,7 +123,15 @@ pub(crate) fn erase_unreachable_blocks(b: &mut Builder<'_>, contents: &Contents)
             pending.extend(block.successors(b).filter(|successor| reached.insert(successor.number())));
         }
         let others = std::iter::successors(entry.next(b), |block| block.next(b));
-        let unreachable: Vec<_> = others.filter(|block| !reached.contains(block.number())).collect();
+        let mut unreachable: Vec<_> = others.filter(|block| !reached.contains(block.number())).collect();
+        if !unreachable.is_empty()
+            && let Some(owner) = entry.parent_op(b).and_then(|op| op.interface::<dyn RequiredBlocks>(b))
+        {
+            let required: Vec<_> = unreachable.extract_if(.., |block| owner.is_required(b, *block)).collect();
+            for block in required {
+                changed |= owner.reduce(b, block);
+            }
+        }
         changed |= !unreachable.is_empty();
         b.erase_blocks(&unreachable);
     }

@@ -1,0 +1,17 @@
+//! Regions whose blocks have roles.
+
+use terrace_ir::{Block, Builder, Ir, OpInterface};
+
+use crate::AnyOp;
+
+/// An op whose blocks stand for a structure, so that none may merge and some must stay even if unreachable.
+pub trait RequiredBlocks: AnyOp {
+    /// Whether the op would be invalid without `block`.
+    fn is_required(&self, ir: &Ir, block: Block) -> bool;
+
+    /// Reduces a required block that is unreachable to the least that is valid, which uses no value from outside it
+    /// and leads to no block but required ones. Returns whether anything changed.
+    fn reduce(&self, b: &mut Builder<'_>, block: Block) -> bool;
+}
+
+impl OpInterface for dyn RequiredBlocks {}
