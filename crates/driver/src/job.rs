@@ -80,9 +80,7 @@ impl Job<'_> {
 
     fn run_piece(&self, range: Range<usize>, output: Sink, messages: Sink) -> (Report, Option<Ir>) {
         let mut report = Report::default();
-        let options =
-            ParseOptions { range: Some(range.clone()), no_implicit_module: self.options.no_implicit_module };
-        let mut parsed = report.timings.measure("Parser", || parse(&self.context, &self.source, &options));
+        let mut parsed = report.timings.measure("Parser", || self.read(range.clone()));
         let mut product = None;
         let mut diagnostics = match &mut parsed {
             Ok(ir) => {
@@ -111,15 +109,31 @@ impl Job<'_> {
         (report, parsed.ok())
     }
 
+    fn read(&self, range: Range<usize>) -> Result<Ir, Diagnostic> {
+        if let Some(chosen) = self.work.import(self.options) {
+            let imported = (chosen.import)(&self.context, &self.source.bytes()[range]);
+            return imported.map_err(|error| error.prefixed(format_args!("{}: ", self.source.name())));
+        }
+        let options =
+            ParseOptions { range: Some(range), no_implicit_module: self.options.no_implicit_module };
+        parse(&self.context, &self.source, &options)
+    }
+
+    fn is_import(&self) -> bool {
+        self.work.import(self.options).is_some()
+    }
+
     fn transform(
         &self,
         ir: &mut Ir,
         timings: &mut Timings,
         messages: Sink,
     ) -> Result<Product, Vec<Diagnostic>> {
-        let errors = timings.measure("Verifier", || ir.root().verification_errors(ir));
-        if !errors.is_empty() {
-            return Err(errors);
+        if !self.is_import() {
+            let errors = timings.measure("Verifier", || ir.root().verification_errors(ir));
+            if !errors.is_empty() {
+                return Err(errors);
+            }
         }
         if self.options.verify_roundtrip {
             let outcome = timings.measure("Round trip", || verify_roundtrip(ir));
@@ -134,8 +148,9 @@ impl Job<'_> {
             options = passes::safe_for(ir, ir.root(), options);
         }
         print(ir, ir.root(), &options, output)?;
-        // mlir-opt ends a whole file with a blank line, and an op in local scope without one.
-        if options.local_scope { Ok(()) } else { output.write_all(b"\n") }
+        // mlir-opt ends a whole file with a blank line, and an op in local scope without one, as
+        // mlir-translate ends everything.
+        if options.local_scope || self.is_import() { Ok(()) } else { output.write_all(b"\n") }
     }
 
     /// A failure to write a message is ignored, since there is nowhere left to report it.

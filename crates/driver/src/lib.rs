@@ -29,4 +29,4 @@ pub use opt::Opt;
 pub use output::{OutputFile, standard_output};
 pub use roundtrip::verify_roundtrip;
 pub use tool::{Captured, IrdlLoader, Streams, Tool, Work, check_written, named_file};
-pub use translate::{Translate, Translation};
+pub use translate::{Import, Translate, Translation, Translations};

@@ -96,6 +96,7 @@ pub(crate) const OPT_SECTIONS: Sections = &[
 pub(crate) const TRANSLATE_SECTIONS: Sections = &[
     ("Input and output", &[FILES]),
     ("Checks and diagnostics", &[CHECKS, TRANSLATION_CHECKS]),
+    ("Printing what was imported", &[PRINTING]),
     ("Timing", &[TIMING]),
     ("Accepted for mlir-translate's sake, without effect", &[WITHOUT_EFFECT]),
     ("About this tool", &[TRANSLATION_QUERIES, QUERIES]),

@@ -14,7 +14,7 @@ use terrace_support::threads;
 use crate::job::{Job, Product, Sink};
 use crate::options::Options;
 use crate::timing::Timings;
-use crate::{OutputFile, help, standard_output};
+use crate::{Import, OutputFile, help, standard_output};
 
 /// Adds the dialects that IRDL files define to a context. It gets all the files at once, since they may
 /// refer to each other.
@@ -46,6 +46,11 @@ pub trait Steps: Sync {
 
     /// Finds the mistakes in `options` that should not wait for the input, or be repeated for each piece of it.
     fn check(&self, options: &Options) -> Result;
+
+    /// What reads the input, if that is not MLIR.
+    fn import(&self, _options: &Options) -> Option<&Import> {
+        None
+    }
 
     /// Does the work on valid IR.
     fn apply(

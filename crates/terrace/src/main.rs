@@ -29,7 +29,7 @@ const COMMANDS: &[Command] = &[
     Command {
         name: "translate",
         replaces: "mlir-translate",
-        summary: "Read MLIR, verify it and write it in another language",
+        summary: "Write MLIR in another language, or read it from one",
         run: |arguments| terrace::translate().main_with(arguments),
     },
     #[cfg(feature = "run")]

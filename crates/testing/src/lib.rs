@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use libtest_mimic::Arguments;
 pub use libtest_mimic::Trial;
-pub use terrace_driver::{Opt, Translate, Translation};
+pub use terrace_driver::{Import, Opt, Translate, Translation};
 use terrace_driver::{Tool, Work};
 pub use terrace_ir::Context;
 pub use terrace_rewrite::PassRegistry;
