@@ -85,6 +85,8 @@ pub fn pass_registry() -> PassRegistry {
     #[cfg(feature = "lowering")]
     structured::register(&mut registry);
     #[cfg(feature = "lowering")]
+    terrace_threads::register(&mut registry);
+    #[cfg(feature = "lowering")]
     to_llvm::register(&mut registry);
     #[cfg(feature = "lowering")]
     bufferize::register(&mut registry);

@@ -17,7 +17,7 @@ use terrace_source::Renderer;
 use terrace_support::threads;
 
 use crate::flags::{FLAGS, Options};
-use crate::{Array, LowerToLlvm, Program, Signature};
+use crate::{Array, Backend, LowerToLlvm, Program, Signature};
 
 /// A tool with mlir-runner's command line, over a choice of dialects and passes.
 pub struct Run {
@@ -58,7 +58,7 @@ impl Run {
 
     fn emit_object(&self, ir: &mut Ir, opt_level: u8, path: &Path) -> Result {
         let module = ir.root();
-        LowerToLlvm::new(&self.passes).lower(ir, module)?;
+        LowerToLlvm::new(&self.passes, Backend::Llvm.target()).lower(ir, module)?;
         module.verify(ir)?;
         let object = terrace_llvm_jit::emit_object(ir, module, opt_level)?;
         let written =

@@ -1,11 +1,13 @@
 //! The flags of the command, and what they ask for.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use terrace_api::prelude::*;
 use terrace_driver::arguments::Action::{Path, Switch, Text};
 use terrace_driver::arguments::{self, Flag, Other, choice, flag, number, set, unknown_flag};
+use terrace_runtime::MAX_THREADS;
 
 use crate::{Backend, Settings};
 
@@ -77,6 +79,14 @@ pub const FLAGS: &[Flag<Options>] = &[
             count => set(&mut o.repeat, Some(count)),
         }),
         "Call the function N times, and show timings",
+    ),
+    flag(
+        "threads",
+        Text("N", |o, count| match number(count)? {
+            count @ 1..=MAX_THREADS => set(&mut o.settings.threads, NonZeroUsize::new(count)),
+            _ => bail!("expected a count from 1 to {MAX_THREADS}"),
+        }),
+        "Run parallel loops on N threads, and not on one for each core",
     ),
     flag(
         "shared-libs",

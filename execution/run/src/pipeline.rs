@@ -1,7 +1,8 @@
 //! The choice and order of the passes that lower a whole program.
 
 use terrace_api::prelude::*;
-use terrace_rewrite::{Anchor, Pass, PassContext, PassRegistry, Pipeline};
+use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Pipeline};
+use terrace_target::Target;
 use terrace_to_llvm::ConvertAllToLlvm;
 
 use crate::shape_checks;
@@ -12,9 +13,11 @@ const TO_LINALG: &str = "convert-elementwise-to-linalg";
 const TO_BUFFERS: &str = "convert-tensor-to-linalg, canonicalize, \
     one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
 const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
-const TO_BRANCHES: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
-    expand-realloc, expand-strided-metadata, lower-affine, loop-invariant-code-motion, cse, convert-scf-to-cf, \
-    convert-complex-to-standard, arith-expand, convert-vector-to-llvm";
+const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
+    expand-realloc, expand-strided-metadata, lower-affine";
+const TO_THREADS: &str = "outline-threaded-loops";
+const TO_BRANCHES: &str = "loop-invariant-code-motion, cse, convert-scf-to-cf, convert-complex-to-standard, \
+    arith-expand, convert-vector-to-llvm";
 const CLEAN_UP: &str = "reconcile-unrealized-casts";
 
 /// Lowers a module from any level to the llvm dialect. An op that is left over is an error.
@@ -22,17 +25,18 @@ const CLEAN_UP: &str = "reconcile-unrealized-casts";
 pub struct LowerToLlvm {
     passes: PassRegistry,
     conversion: ConvertAllToLlvm,
+    target: Target,
 }
 
 impl LowerToLlvm {
     /// A lowering that takes its passes from `passes`.
-    pub(crate) fn new(passes: &PassRegistry) -> Self {
-        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default() }
+    pub(crate) fn new(passes: &PassRegistry, target: Target) -> Self {
+        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default(), target }
     }
 
     /// A lowering in which a failed assertion calls the runtime, and not `abort`.
-    pub(crate) fn for_runtime(passes: &PassRegistry) -> Self {
-        let mut lowering = Self::new(passes);
+    pub(crate) fn for_runtime(passes: &PassRegistry, target: Target) -> Self {
+        let mut lowering = Self::new(passes, Target { has_runtime: true, ..target });
         lowering.conversion.options.assertion_handler = Some(terrace_runtime::ASSERTION_HANDLER);
         lowering
     }
@@ -52,6 +56,10 @@ impl LowerToLlvm {
         if frees_buffers {
             run(ir, FREE_BUFFERS)?;
         }
+        run(ir, TO_LOOPS)?;
+        if self.target.has_runtime {
+            run(ir, TO_THREADS)?;
+        }
         run(ir, TO_BRANCHES)?;
         self.conversion.conversion(ir.context())?.apply(ir, module)?;
         run(ir, CLEAN_UP)?;
@@ -63,6 +71,10 @@ impl Pass for LowerToLlvm {
     const NAME: &str = "lower-to-llvm";
     const DOC: &str = "Lowers a module from any level to the llvm dialect, as 'terrace run' does";
     const ANCHOR: Anchor = Anchor::Op(MODULE);
+
+    fn options(&mut self) -> Vec<PassOption<'_>> {
+        self.target.options()
+    }
 
     fn prepare(&mut self, registry: &PassRegistry) -> Result {
         self.passes = registry.clone();

@@ -1,12 +1,14 @@
 //! A compiled function, and calls of it.
 
 use std::any::Any;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use terrace_api::prelude::*;
 use terrace_rewrite::PassRegistry;
 use terrace_runtime::SharedLibraries;
+use terrace_target::Target;
 
 use crate::array::{for_each_offset, word};
 use crate::native;
@@ -29,6 +31,19 @@ impl Backend {
     pub fn is_available(self) -> bool {
         self != Self::Llvm || terrace_llvm_jit::is_available()
     }
+
+    /// The vector registers that the back end can use on this machine.
+    pub fn target(self) -> Target {
+        let (vector_bits, vector_registers) = match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Llvm if is_x86_feature_detected!("avx512f") => (512, 32),
+            #[cfg(target_arch = "x86_64")]
+            Self::Llvm if is_x86_feature_detected!("avx") => (256, 16),
+            _ if cfg!(target_arch = "aarch64") => (128, 32),
+            _ => (128, 16),
+        };
+        Target { vector_bits, vector_registers, has_runtime: false }
+    }
 }
 
 /// How a [`Program`] is compiled.
@@ -40,11 +55,13 @@ pub struct Settings {
     pub opt_level: u8,
     /// Libraries in which external symbols are looked for, before the built-in runtime.
     pub shared_libraries: Vec<PathBuf>,
+    /// How many threads share a parallel loop, or `None` for one on each core. Results do not depend on it.
+    pub threads: Option<NonZeroUsize>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { backend: Backend::Cranelift, opt_level: 2, shared_libraries: Vec::new() }
+        Self { backend: Backend::Cranelift, opt_level: 2, shared_libraries: Vec::new(), threads: None }
     }
 }
 
@@ -61,6 +78,7 @@ pub struct Program {
     signature: Signature,
     wrapper: usize,
     word_count: usize,
+    threads: Option<NonZeroUsize>,
     /// The function that runs the global destructors.
     finish: usize,
     /// The address of `free`, if the caller owns the buffers that the function returns.
@@ -77,7 +95,7 @@ impl Program {
         let (signature, module) = (Signature::of(ir, entry)?, ir.root());
         let libraries = SharedLibraries::load(&settings.shared_libraries).map_err(Diagnostic::error)?;
         let resolve = |name: &str| libraries.symbol(name);
-        let owns_results = LowerToLlvm::for_runtime(passes).lower(ir, module)?;
+        let owns_results = LowerToLlvm::for_runtime(passes, settings.backend.target()).lower(ir, module)?;
         let (name, word_count) = entry::add_wrapper(ir, entry)?;
         let [start, finish] = entry::add_start_and_finish(ir)?;
         module.verify(ir)?;
@@ -97,7 +115,16 @@ impl Program {
         };
         let free = resolve("free").filter(|_| owns_results);
         native::call(start, 0);
-        Ok(Self { signature, wrapper, word_count, finish, free, _code: code, _libraries: libraries })
+        Ok(Self {
+            signature,
+            wrapper,
+            word_count,
+            threads: settings.threads,
+            finish,
+            free,
+            _code: code,
+            _libraries: libraries,
+        })
     }
 
     /// Calls the function on copies of `arguments`, since it may write to them.
@@ -114,7 +141,9 @@ impl Program {
         words.resize(self.word_count, 0);
 
         let start = Instant::now();
-        native::call(self.wrapper, words.as_mut_ptr().expose_provenance());
+        terrace_runtime::with_threads(self.threads, || {
+            native::call(self.wrapper, words.as_mut_ptr().expose_provenance())
+        });
         let time = start.elapsed();
         terrace_runtime::flush();
 

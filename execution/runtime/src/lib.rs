@@ -13,11 +13,14 @@ mod libraries;
 mod memref;
 #[allow(unsafe_code, reason = "calls C's stdio")]
 mod output;
+#[allow(unsafe_code, reason = "runs generated code on other threads")]
+mod pool;
 mod printing;
 mod random;
 
 pub use libraries::SharedLibraries;
 pub use output::flush;
+pub use pool::{MAX_THREADS, for_each_task, thread_count, with_threads};
 
 /// The name of the helper `void (const char *message)` that flushes the output so far, prints `message` as
 /// a line of standard error, and exits with status 1.

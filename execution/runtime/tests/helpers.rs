@@ -1,7 +1,7 @@
 //! Calls the helpers as generated code does: by name, through the C ABI.
 #![allow(unsafe_code, reason = "calls functions by address")]
 
-use terrace_runtime::{ASSERTION_HANDLER, SharedLibraries, symbol};
+use terrace_runtime::{ASSERTION_HANDLER, SharedLibraries, for_each_task, symbol, with_threads};
 
 macro_rules! call {
     ($name:expr, ($($argument:expr => $ty:ty),*) -> $result:ty) => {{
@@ -90,4 +90,20 @@ fn a_failed_assertion_follows_earlier_output() {
         "{printed}"
     );
     assert_eq!((child.status.code(), &child.stderr[..]), (Some(1), &b"too small\n"[..]));
+}
+
+#[test]
+fn each_task_runs_once_on_any_number_of_threads() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    for (threads, count) in (1..6).flat_map(|threads| [0, 1, 2, 7, 500].map(|count| (threads, count))) {
+        let visits: Vec<_> = (0..3 * count).map(|_| AtomicU32::new(0)).collect();
+        with_threads(std::num::NonZeroUsize::new(threads), || {
+            for _ in 0..20 {
+                for_each_task(count, |outer| {
+                    for_each_task(3, |inner| _ = visits[3 * outer + inner].fetch_add(1, Relaxed))
+                });
+            }
+        });
+        assert!(visits.iter().all(|visits| visits.load(Relaxed) == 20), "{count} tasks on {threads} threads");
+    }
 }

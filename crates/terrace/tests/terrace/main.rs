@@ -11,3 +11,4 @@ mod programs;
 mod random;
 #[cfg(feature = "run")]
 mod run;
+mod threads;
