@@ -24,6 +24,8 @@ pub enum Encoding {
     String,
     /// A boolean.
     Bool,
+    /// A boolean whose attribute is `unit` when it is set, and else `false`.
+    Flag,
     /// An integer of this type. Zero stands for an absent one.
     Number(fn() -> Type),
     /// An integer of this type, or none.

@@ -29,13 +29,18 @@ pub(super) trait References {
                 (number, true) => self.attr_numbered(bytes, number)?,
                 (_, false) => return Ok(None),
             },
-            Encoding::Attrs => Attr::array(&optional_list(bytes, |bytes| self.attr(bytes))?),
+            Encoding::Attrs => {
+                let members = optional_list(bytes, |bytes| self.encoded(bytes, Encoding::OptionalAttr))?;
+                Attr::array_of(members.into_iter().flatten())
+            }
             Encoding::String => self.string(bytes)?.attr(),
             Encoding::Bool => Attr::bool(bytes.byte()? != 0),
-            Encoding::OptionalNumber(_) if bytes.byte()? == 0 => return Ok(None),
-            Encoding::Number(ty) | Encoding::OptionalNumber(ty) => {
-                Attr::integer(ty(), bytes.number()? as i64)
-            }
+            Encoding::Flag => [Attr::FALSE, Attr::UNIT][usize::from(bytes.byte()? != 0)],
+            Encoding::Number(ty) => Attr::integer(ty(), bytes.number()? as i64),
+            Encoding::OptionalNumber(ty) => match bytes.flagged()? {
+                (number, true) => Attr::integer(ty(), number as i64),
+                (_, false) => return Ok(None),
+            },
             Encoding::Numbers => Attr::i64_array(&optional_list(bytes, |bytes| Ok(bytes.number()? as i64))?),
             Encoding::Absent => return Ok(None),
         }))

@@ -130,7 +130,11 @@ impl<'a> Encoder<'a> {
             (Encoding::OptionalAttr, Some(value)) => out.flagged(self.attr(value), true),
             (Encoding::OptionalAttr, None) => out.flagged(0, false),
             (Encoding::Attrs, _) => match value.and_then(Attr::as_array) {
-                Some(members @ [_, ..]) => out.byte(1).list(members.iter().map(|&member| self.attr(member))),
+                Some(members @ [_, ..]) => {
+                    members.iter().fold(out.byte(1).count(members.len()), |out, &member| {
+                        out.flagged(self.attr(member), true)
+                    })
+                }
                 _ => out.byte(0),
             },
             (Encoding::Numbers, _) => match value.and_then(Attr::as_dense_array) {
@@ -142,10 +146,11 @@ impl<'a> Encoder<'a> {
             (Encoding::String, _) => {
                 out.count(self.string(value.and_then(Attr::as_bytes).unwrap_or_default()))
             }
-            (Encoding::Bool, _) => out.byte((value == Some(Attr::TRUE)).into()),
+            (Encoding::Bool | Encoding::Flag, _) => {
+                out.byte(value.is_some_and(|value| value != Attr::FALSE).into())
+            }
             (Encoding::Number(_), _) => out.number(bits()),
-            (Encoding::OptionalNumber(_), Some(_)) => out.byte(1).number(bits()),
-            (Encoding::OptionalNumber(_), None) => out.byte(0),
+            (Encoding::OptionalNumber(_), _) => out.flagged(bits() as usize, value.is_some()),
             (Encoding::Absent, _) => out,
         };
     }

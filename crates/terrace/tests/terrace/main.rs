@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "cli", feature = "all-dialects"))]
 
+mod bytecode;
 mod command;
 #[cfg(unix)]
 mod output_files;
