@@ -201,7 +201,8 @@ pub fn binary_op(kind: ElementwiseKind, ty: Type) -> Option<&'static OpDef> {
     })
 }
 
-fn convert(b: &mut Builder<'_>, value: Value, to: Type, cast: TypeFn) -> Result<Value> {
+/// `value` as a number of type `to`, as the bodies of named ops convert their inputs.
+pub fn convert(b: &mut Builder<'_>, value: Value, to: Type, cast: TypeFn) -> Result<Value> {
     let from = value.ty(b);
     if from == to {
         return Ok(value);

@@ -17,7 +17,7 @@ mod tiling;
 mod verify;
 
 pub use attributes::*;
-pub use body::add_implied_parts;
+pub use body::{add_implied_parts, convert as convert_scalar};
 pub use ops::*;
 pub use structured::{IndexingMaps, LoopKinds, Sizes, Structured, looped_shape};
 use terrace_api::prelude::*;

@@ -54,7 +54,7 @@ pub fn helper(name: &str) -> Option<usize> {
         "abort" => abort as Address,
         crate::ASSERTION_HANDLER => assertion_failed as Address,
         "_mlir_ciface_printMemrefVector4x4xf32" => print_ranked::<[[f32; 4]; 4], 2> as Address,
-        _ => memref_helper(name)?,
+        _ => memref_helper(name).or_else(|| crate::sparse::helper(name))?,
     };
     Some(address as usize)
 }
@@ -204,7 +204,7 @@ unsafe extern "C" fn assertion_failed(message: *const c_char) -> ! {
     fail(unsafe { CStr::from_ptr(message) }.to_bytes())
 }
 
-fn fail(message: &[u8]) -> ! {
+pub fn fail(message: &[u8]) -> ! {
     // Tasks on several threads may fail at once. The first one speaks, and the others wait here for the end.
     static FIRST: Mutex<()> = Mutex::new(());
     let _never_released = FIRST.lock();

@@ -17,6 +17,8 @@ mod output;
 mod pool;
 mod printing;
 mod random;
+#[allow(unsafe_code, reason = "takes pointers from generated code")]
+mod sparse;
 
 pub use libraries::SharedLibraries;
 pub use output::flush;

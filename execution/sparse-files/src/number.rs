@@ -1,0 +1,157 @@
+//! The types of values that files are read into and written from.
+
+use std::io::Write;
+
+/// A real and an imaginary part.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+#[repr(C)]
+pub struct Complex<T>(pub T, pub T);
+
+/// The value of an entry: `f32`, `f64`, `i64`, or a [`Complex`] of floats.
+pub trait Number: Copy + Default + PartialEq + Send + Sync + 'static {
+    /// The word for it in a Matrix Market header.
+    const FIELD: &str;
+
+    /// The number nearest to `integer`.
+    fn from_integer(integer: i128) -> Self;
+
+    /// The real number that starts `text`, and the length of its spelling.
+    fn parse(text: &[u8]) -> Option<(Self, usize)>;
+
+    /// This real number plus `imaginary` times i, if the type can hold that.
+    fn with_imaginary(self, _imaginary: Self) -> Option<Self> {
+        None
+    }
+
+    /// Zero minus the number.
+    fn negated(self) -> Self;
+
+    /// The number with the other sign of its imaginary part.
+    fn conjugate(self) -> Self {
+        self
+    }
+
+    /// The sum, which wraps around for integers.
+    fn plus(self, other: Self) -> Self;
+
+    /// Appends the shortest text that reads back as this number.
+    fn spell(self, text: &mut Vec<u8>);
+}
+
+macro_rules! floats {
+    ($($float:ty),*) => {$(
+        impl Number for $float {
+            const FIELD: &str = "real";
+
+            fn from_integer(integer: i128) -> Self {
+                i64::try_from(integer).map_or_else(|_| integer as Self, |narrow| narrow as Self)
+            }
+
+            #[inline]
+            fn parse(text: &[u8]) -> Option<(Self, usize)> {
+                // Entries add up from zero, so none is -0.
+                fast_float2::parse_partial::<Self, _>(text).ok().map(|(float, length)| (float + 0.0, length))
+            }
+
+            fn negated(self) -> Self {
+                0.0 - self
+            }
+
+            fn plus(self, other: Self) -> Self {
+                self + other
+            }
+
+            fn spell(self, text: &mut Vec<u8>) {
+                // Unlike `Display`, this uses an exponent for very large and very small numbers.
+                _ = write!(text, "{self:?}");
+            }
+        }
+    )*};
+}
+
+floats!(f32, f64);
+
+impl Number for i64 {
+    const FIELD: &str = "integer";
+
+    fn from_integer(integer: i128) -> Self {
+        integer as Self
+    }
+
+    fn parse(text: &[u8]) -> Option<(Self, usize)> {
+        parse_integer(text).and_then(|(integer, length)| Some((integer.try_into().ok()?, length)))
+    }
+
+    fn negated(self) -> Self {
+        self.wrapping_neg()
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    fn spell(self, text: &mut Vec<u8>) {
+        text.extend(itoa::Buffer::new().format(self).as_bytes());
+    }
+}
+
+impl<T: Number> Number for Complex<T> {
+    const FIELD: &str = "complex";
+
+    fn from_integer(integer: i128) -> Self {
+        Self(T::from_integer(integer), T::default())
+    }
+
+    fn parse(text: &[u8]) -> Option<(Self, usize)> {
+        T::parse(text).map(|(real, length)| (Self(real, T::default()), length))
+    }
+
+    fn with_imaginary(self, imaginary: Self) -> Option<Self> {
+        Some(Self(self.0, imaginary.0))
+    }
+
+    fn negated(self) -> Self {
+        Self(self.0.negated(), self.1.negated())
+    }
+
+    fn conjugate(self) -> Self {
+        Self(self.0, self.1.negated())
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self(self.0.plus(other.0), self.1.plus(other.1))
+    }
+
+    fn spell(self, text: &mut Vec<u8>) {
+        self.0.spell(text);
+        text.push(b' ');
+        self.1.spell(text);
+    }
+}
+
+/// The digits that start `text` as a number, if it fits, and how many there are.
+#[inline]
+pub(crate) fn parse_digits(text: &[u8]) -> Option<(u64, usize)> {
+    let (mut number, mut length) = (0_u64, 0);
+    while let Some(digit @ 0..=9) = text.get(length).map(|byte| byte.wrapping_sub(b'0')) {
+        number = number.checked_mul(10)?.checked_add(digit.into())?;
+        length += 1;
+    }
+    (length > 0).then_some((number, length))
+}
+
+/// The whole number that starts `text`. It may be spelled as a float, up to the size at which floats skip integers.
+#[inline]
+pub(crate) fn parse_integer(text: &[u8]) -> Option<(i128, usize)> {
+    const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let sign = usize::from(matches!(text.first(), Some(b'-' | b'+')));
+    match parse_digits(&text[sign..]) {
+        Some((magnitude, digits)) if !matches!(text.get(sign + digits), Some(b'.' | b'e' | b'E')) => {
+            Some((if text[0] == b'-' { -i128::from(magnitude) } else { magnitude.into() }, sign + digits))
+        }
+        _ => {
+            let (float, length) = f64::parse(text)?;
+            (float.fract() == 0.0 && float.abs() < EXACT).then_some((float as i128, length))
+        }
+    }
+}

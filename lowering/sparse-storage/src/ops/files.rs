@@ -1,0 +1,133 @@
+//! `new` and `out`, as calls of the readers and writers that MLIR's runtime library has, and Terrace's too.
+
+use terrace_api::prelude::*;
+use terrace_arith::CmpIPredicate::{Eq, Sge, Sle};
+use terrace_arith::ConstantOp;
+use terrace_bufferization::MANUAL_DEALLOCATION;
+use terrace_memref::AllocOp;
+use terrace_sparse_tensor::{NewOp, OutOp};
+
+use crate::entries::{Entries, Supply};
+use crate::helpers::{Helpers, call_external};
+use crate::pack::Repeats;
+use crate::storage::level_parts;
+use crate::walk::sizes_of;
+use crate::{Emit, Storage};
+
+/// The type in which elements travel to and from a file, with its name and its number in the library.
+fn file_element(element: Type) -> (Type, &'static str, i64) {
+    match element.as_complex() {
+        Some(Type::F32) => (element, "C32", 10),
+        Some(_) => (Type::complex(Type::F64), "C64", 9),
+        None if element == Type::F32 => (element, "F32", 2),
+        None if element.is_float() => (Type::F64, "F64", 1),
+        None => (Type::I64, "I64", 5),
+    }
+}
+
+fn call(b: &mut Builder<'_>, helpers: &Helpers, name: &str, arguments: &[Value], result: Option<Type>) -> Op {
+    let prefix = if helpers.has_runtime { "terrace_" } else { "" };
+    *call_external(b, &format!("{prefix}{name}"), arguments, result.as_slice())
+}
+
+fn index_buffer(b: &mut Builder<'_>, numbers: &[Value]) -> Value {
+    let buffer = b.allocate(Type::INDEX, numbers.len() as i64);
+    (0..).zip(numbers).for_each(|(at, &number)| b.store(number, buffer, at));
+    buffer
+}
+
+fn constant_buffer(b: &mut Builder<'_>, numbers: impl Iterator<Item = i64>) -> Value {
+    let numbers: Values = numbers.map(|number| b.index(number)).collect();
+    index_buffer(b, &numbers)
+}
+
+fn require_name(ir: &Ir, file: Value) -> Result {
+    let ty = file.ty(ir);
+    ensure!(ty == terrace_llvm::pointer_type(), "needs the name of a file as an !llvm.ptr, but has {ty}");
+    Ok(())
+}
+
+pub fn read(b: &mut Builder<'_>, helpers: &mut Helpers, op: NewOp) -> Result<Value> {
+    let (file, ty) = (op.source(b), op.result(b).ty(b));
+    require_name(b, file)?;
+    let read = |b: &mut Builder<'_>, helpers: &mut Helpers, file: &[Value]| {
+        smallvec![read_file(b, helpers, file[0], ty)]
+    };
+    Ok(helpers.call(b, ("sparse_read", format_args!("{ty}")), &[file], read)[0])
+}
+
+fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) -> Value {
+    let (shape, element) = (ty.shape().unwrap_or_default(), ty.element_or_self());
+    let (read_element, suffix, number) = file_element(element);
+    let known = constant_buffer(b, shape.iter().map(|&size| size.max(0)));
+    let arguments = [file, known, ConstantOp::integer(b, Type::I32, number)];
+    let reader =
+        call(b, helpers, "createCheckedSparseTensorReader", &arguments, Some(file.ty(b))).result(b, 0);
+    let stated = call(b, helpers, "getSparseTensorReaderDimSizes", &[reader], Some(known.ty(b)));
+    b.set_attr(stated, MANUAL_DEALLOCATION, Attr::UNIT);
+    let sizes: Values = (0..shape.len() as i64).map(|dim| b.load(stated.result(b, 0), dim)).collect();
+    let storage = Storage::unfilled(b, ty, &sizes);
+    for (&size, &wanted) in
+        sizes.iter().zip(&storage.sizes).zip(shape).filter(|(_, known)| **known == 0).map(|(pair, _)| pair)
+    {
+        // To the reader, a size of 0 is one that is not known.
+        let agrees = b.compare(Eq, size, wanted);
+        b.assert(agrees, "the file holds a tensor of another size");
+    }
+
+    // The reader only permutes. Its order is that in which the levels first name the dimensions.
+    let mut order = Vec::new();
+    level_parts(&storage.format).for_each(|(dim, _)| order.extend((!order.contains(&dim)).then_some(dim)));
+    let place_of = |dim| order.iter().position(|&other| other == dim).unwrap_or(0);
+    let forward = constant_buffer(b, order.iter().map(|&dim| dim as i64));
+    let backward = constant_buffer(b, (0..order.len()).map(|dim| place_of(dim) as i64));
+    let count = call(b, helpers, "getSparseTensorReaderNSE", &[reader], Some(Type::INDEX)).result(b, 0);
+    let mut entries = Entries::allocate(b, order.len(), read_element, count);
+    let arguments = [reader, forward, backward, entries.coordinates, entries.values];
+    call(b, helpers, &format!("getSparseTensorReaderReadToBuffers0{suffix}"), &arguments, Some(Type::I1));
+    call(b, helpers, "delSparseTensorReader", &[reader], None);
+
+    check_integers(b, entries, element);
+    let rank = storage.format.levels.len();
+    if element != read_element || rank != order.len() || !storage.windows.is_empty() {
+        entries = entries.relocated(b, (rank, element), |b, read| {
+            let dims: Values = (0..order.len()).map(|dim| read[place_of(dim)]).collect();
+            storage.locate(b, &dims)
+        });
+    }
+    storage.pack(b, helpers, entries, Repeats::Sum)
+}
+
+/// Asserts that the values fit `element`, if that is a narrow integer. Without a sign, either reading will do.
+fn check_integers(b: &mut Builder<'_>, entries: Entries, element: Type) {
+    let Some(width @ 1..64) = element.bit_width().filter(|_| element.is_integer()) else { return };
+    let least = if element.is_unsigned_integer() { 0 } else { -1 << (width - 1) };
+    let most = i64::MAX >> (63 - width + u32::from(element.is_signed_integer()));
+    let [least, most] = [least, most].map(|bound| ConstantOp::integer(b, Type::I64, bound));
+    b.for_each(0, entries.count, |b, entry| {
+        let value = b.load(entries.values, entry);
+        let (is_above, is_below) = (b.compare(Sge, value, least), b.compare(Sle, value, most));
+        let fits = b.and(is_above, is_below);
+        b.assert(fits, &format!("the file holds a value that does not fit {element}"));
+    });
+}
+
+pub fn write(b: &mut Builder<'_>, helpers: &mut Helpers, op: OutOp) -> Result<Values> {
+    let (tensor, file) = (op.tensor(b), op.destination(b));
+    require_name(b, file)?;
+    let (sizes, (element, suffix, _)) = (sizes_of(b, tensor), file_element(tensor.ty(b).element_or_self()));
+    let entries =
+        Entries::collect(b, &[Supply::whole(tensor)], (sizes.len(), element), |_, dims| dims.into());
+    let (rank, numbers) = (b.index(sizes.len() as i64), index_buffer(b, &sizes));
+    let cell = AllocOp::build(b, Type::memref(&[], element), &[], &[]).memref(b);
+    let writer = call(b, helpers, "createSparseTensorWriter", &[file], Some(file.ty(b))).result(b, 0);
+    call(b, helpers, "outSparseTensorWriterMetaData", &[writer, rank, entries.count, numbers], None);
+    entries.visit(b, &[], &mut |b, dims, value, _| {
+        (0..).zip(dims).for_each(|(at, &coordinate)| b.store(coordinate, numbers, at));
+        terrace_memref::StoreOp::build(b, value, cell, &[]);
+        call(b, helpers, &format!("outSparseTensorWriterNext{suffix}"), &[writer, rank, numbers, cell], None);
+        Values::new()
+    });
+    call(b, helpers, "delSparseTensorWriter", &[writer], None);
+    Ok(Values::new())
+}
