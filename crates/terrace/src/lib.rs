@@ -63,6 +63,8 @@ use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
 pub use terrace_run as execution;
 pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
+pub use terrace_sparse_storage as sparse_storage;
+#[cfg(feature = "lowering")]
 pub use terrace_structured as structured;
 #[cfg(feature = "lowering")]
 pub use terrace_to_llvm as to_llvm;
@@ -90,6 +92,8 @@ pub fn pass_registry() -> PassRegistry {
     to_llvm::register(&mut registry);
     #[cfg(feature = "lowering")]
     bufferize::register(&mut registry);
+    #[cfg(feature = "lowering")]
+    sparse_storage::register(&mut registry);
     #[cfg(feature = "run")]
     execution::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));

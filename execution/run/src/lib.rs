@@ -14,6 +14,7 @@ mod pipeline;
 mod program;
 mod shape_checks;
 mod signature;
+mod sparse;
 
 pub use array::{Array, Element};
 pub use command::Run;
@@ -25,4 +26,5 @@ use terrace_rewrite::PassRegistry;
 /// Adds [`LowerToLlvm`] to `registry`, which must also get the passes that it runs.
 pub fn register(registry: &mut PassRegistry) {
     registry.register::<LowerToLlvm>();
+    registry.register::<sparse::Sparsifier>();
 }

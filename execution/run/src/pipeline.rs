@@ -5,11 +5,13 @@ use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Pipel
 use terrace_target::Target;
 use terrace_to_llvm::ConvertAllToLlvm;
 
-use crate::shape_checks;
+use crate::{shape_checks, sparse};
 
 const MODULE: &str = "builtin.module";
 
 const TO_LINALG: &str = "convert-elementwise-to-linalg";
+const SPARSE: &str = "lower-sparse-storage";
+const SPARSE_WITH_RUNTIME: &str = "lower-sparse-storage{runtime}";
 const TO_BUFFERS: &str = "convert-tensor-to-linalg, canonicalize, \
     one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
 const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
@@ -43,13 +45,27 @@ impl LowerToLlvm {
 
     /// Lowers `module`, and tells whether its functions give their callers the buffers that they return.
     pub(crate) fn lower(&self, ir: &mut Ir, module: Op) -> Result<bool> {
-        let has_tensors = module.pre_order(ir).any(|op| defines_tensor(ir, op));
-        let frees_buffers = has_tensors && !module.pre_order(ir).any(|op| manages_memory(ir, op));
+        let is_sparse = module.pre_order(ir).any(|op| terrace_sparse_storage::is_sparse(ir, op));
+        let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines_tensor(ir, op));
+        let frees_buffers = match is_sparse {
+            true => sparse::take_over_memory(ir, module),
+            false => has_tensors && !module.pre_order(ir).any(|op| manages_memory(ir, op)),
+        };
         let run = |ir: &mut Ir, list| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
         if has_tensors {
             run(ir, TO_LINALG)?;
         }
         shape_checks::insert(ir, module);
+        if is_sparse {
+            run(
+                ir,
+                if self.conversion.options.assertion_handler.is_some() {
+                    SPARSE_WITH_RUNTIME
+                } else {
+                    SPARSE
+                },
+            )?;
+        }
         if has_tensors {
             run(ir, TO_BUFFERS)?;
         }
