@@ -72,7 +72,9 @@ fn push_bits(value: Attr, ty: Type, bits: &mut Vec<u128>) -> Result {
 /// The bits of each lane of a constant.
 pub fn lane_bits(ir: &Ir, value: Attr, ty: Type) -> Result<Vec<u128>> {
     let value = match *value.kind() {
-        AttrKind::DenseResource { ty, .. } => Attr::dense(ty, &element_bytes(ir, value)?),
+        AttrKind::DenseResource { ty, .. } | AttrKind::Sparse { ty, .. } => {
+            Attr::dense(ty, &element_bytes(ir, value)?)
+        }
         _ => value,
     };
     let mut bits = Vec::new();
