@@ -56,6 +56,8 @@ pub use terrace_driver::{Opt, Translate};
 pub use terrace_integer_sets as integer_sets;
 #[cfg(feature = "llvm")]
 pub use terrace_llvm_ir as llvm_ir;
+#[cfg(feature = "loops")]
+pub use terrace_loop_passes as loop_passes;
 pub use terrace_passes as passes;
 pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
@@ -84,6 +86,8 @@ pub fn context() -> Context {
 pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
+    #[cfg(feature = "loops")]
+    loop_passes::register(&mut registry);
     #[cfg(feature = "lowering")]
     structured::register(&mut registry);
     #[cfg(feature = "lowering")]

@@ -115,7 +115,9 @@ impl Space<'_> {
         let ir = self.ir;
         if let Some(access) = Access::of(ir, op) {
             let starts = self.forms(&access.subscripts);
-            return widened(starts, access.memref.ty(ir), access.value.ty(ir), None);
+            return Some(
+                widened(starts, access.memref.ty(ir), access.value.ty(ir), None).unwrap_or_default(),
+            );
         }
         let (buffer, indices, value, map) = indexed_access(ir, op)?;
         let starts = indices.into_iter().map(|index| self.form(index)).collect();

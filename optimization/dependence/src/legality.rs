@@ -6,7 +6,7 @@ use terrace_integer_sets::Linear;
 
 use crate::dependence::weighted_sum;
 use crate::pair::{Order, Pair};
-use crate::{Aliasing, Dependence, Nest, Obstacle, Space, Verdict};
+use crate::{Aliasing, Dependence, Hoisting, Nest, Obstacle, Space, Verdict};
 
 /// Answers whether a transformation keeps the order of all accesses that depend on each other.
 ///
@@ -15,7 +15,7 @@ use crate::{Aliasing, Dependence, Nest, Obstacle, Space, Verdict};
 /// that makes the change to find out. An allocation in a loop must stay one for each iteration.
 #[derive(Clone, Copy)]
 pub struct Legality<'a> {
-    ir: &'a Ir,
+    pub(crate) ir: &'a Ir,
     aliasing: &'a Aliasing,
 }
 
@@ -113,6 +113,20 @@ impl<'a> Legality<'a> {
     /// The iteration `j` of `second` is to run with the iteration `j + delays` of `first`. The three slices
     /// have one length. The ops between the bands are not considered: see [`can_swap`](Self::can_swap).
     pub fn can_fuse(self, first: &[ForOp], second: &[ForOp], delays: &[i64]) -> Verdict {
+        self.can_fuse_permuted(first, &(0..first.len()).collect::<Vec<_>>(), second, delays)
+    }
+
+    /// Whether `first` may be [permuted](Self::can_permute) by `order` and then [fused](Self::can_fuse).
+    pub fn can_fuse_permuted(
+        self,
+        first: &[ForOp],
+        order: &[usize],
+        second: &[ForOp],
+        delays: &[i64],
+    ) -> Verdict {
+        if !order.is_sorted() {
+            self.can_permute(first, order)?;
+        }
         let (Some(&earlier), Some(&later)) = (first.first(), second.first()) else { return Ok(()) };
         if earlier.users(self.ir).any(|user| later.contains(self.ir, user)) {
             return Err(Obstacle::CarriedValue(*earlier));
@@ -123,8 +137,11 @@ impl<'a> Legality<'a> {
             if pair.source.root >= pair.target.root {
                 return None;
             }
-            let gaps: Vec<_> =
-                delays.iter().enumerate().map(|(at, &delay)| pair.gap_at(at) + delay).collect();
+            let gaps: Vec<_> = delays
+                .iter()
+                .enumerate()
+                .map(|(at, &delay)| pair.gap_between(order[at], at) + delay)
+                .collect();
             pair.backward_dependence(&Order::default(), &gaps)
         })
     }
@@ -137,6 +154,11 @@ impl<'a> Legality<'a> {
         })
     }
 
+    /// For asking which ops of the body of `op` may move before it.
+    pub fn hoisting(self, op: ForOp) -> Hoisting<'a> {
+        Hoisting::new(self, op)
+    }
+
     /// Whether `op` is proved to run at least once, each time that it is reached.
     pub fn always_runs(self, op: ForOp) -> bool {
         let mut space = Space::new(self.ir);
@@ -146,7 +168,7 @@ impl<'a> Legality<'a> {
             .all(|end| lower.iter().all(|start| space.proves_non_negative(&(end.clone() - start - 1))))
     }
 
-    fn nest(self, roots: &[Op]) -> Verdict<Nest<'a>> {
+    pub(crate) fn nest(self, roots: &[Op]) -> Verdict<Nest<'a>> {
         Nest::new(self.ir, self.aliasing, roots)
     }
 

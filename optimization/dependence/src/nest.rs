@@ -183,10 +183,10 @@ impl<'a> Nest<'a> {
     ) -> Result<(), Obstacle> {
         let groups = self.groups();
         self.for_each_conflict(&groups, |first, second| {
-            for source in &groups[first].all {
+            for source in groups[first].all.iter().map(|&number| &self.statements[number]) {
                 let targets =
                     if source.access.is_write { &groups[second].all } else { &groups[second].writes };
-                for target in targets {
+                for target in targets.iter().map(|&number| &self.statements[number]) {
                     self.spend(1)?;
                     if let Some(dependence) = Pair::new(self, source, target).and_then(|pair| check(&pair)) {
                         return Err(Obstacle::Dependence(Box::new(dependence)));
@@ -197,7 +197,7 @@ impl<'a> Nest<'a> {
         })
     }
 
-    fn groups(&self) -> Vec<Group<'_>> {
+    pub(crate) fn groups(&self) -> Vec<Group> {
         let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
         for statement in &self.statements {
             let buffer = statement.access.place.as_ref().map(|place| place.buffer);
@@ -205,26 +205,21 @@ impl<'a> Nest<'a> {
                 groups.push(Group { buffer, all: Vec::new(), writes: Vec::new() });
                 groups.len() - 1
             });
-            groups[position].all.push(statement);
-            groups[position].writes.extend(statement.access.is_write.then_some(statement));
+            groups[position].all.push(statement.number);
+            groups[position].writes.extend(statement.access.is_write.then_some(statement.number));
         }
         groups
     }
 
     fn for_each_conflict(
         &self,
-        groups: &[Group<'_>],
+        groups: &[Group],
         mut visit: impl FnMut(usize, usize) -> Result<(), Obstacle>,
     ) -> Result<(), Obstacle> {
-        let ir = self.space.ir;
         for (first, written) in groups.iter().enumerate().filter(|(_, group)| !group.writes.is_empty()) {
             for (second, other) in groups.iter().enumerate() {
                 self.spend(1)?;
-                let may_overlap = match (written.buffer, other.buffer) {
-                    (Some(one), Some(other)) => self.aliasing.may_overlap(ir, one, other),
-                    (one, other) => one.or(other).is_none_or(|buffer| !self.aliasing.is_private(ir, buffer)),
-                };
-                if may_overlap {
+                if self.may_overlap(written.buffer, other.buffer) {
                     visit(first, second)?;
                     if other.writes.is_empty() {
                         visit(second, first)?;
@@ -233,6 +228,14 @@ impl<'a> Nest<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether two buffers may overlap, where `None` is all memory that is not private.
+    pub(crate) fn may_overlap(&self, first: Option<Value>, second: Option<Value>) -> bool {
+        match first.zip(second) {
+            Some((first, second)) => self.aliasing.may_overlap(self.space.ir, first, second),
+            None => first.or(second).is_none_or(|buffer| !self.aliasing.is_private(self.space.ir, buffer)),
+        }
     }
 
     pub(crate) fn spend(&self, work: usize) -> Result<(), Obstacle> {
@@ -252,15 +255,15 @@ impl<'a> Nest<'a> {
     }
 }
 
-/// The accesses of one buffer, or those that may touch any.
-struct Group<'n> {
-    buffer: Option<Value>,
-    all: Vec<&'n Statement>,
-    writes: Vec<&'n Statement>,
+/// The numbers of the accesses of one buffer, or of those that may touch any.
+pub(crate) struct Group {
+    pub buffer: Option<Value>,
+    pub all: Vec<usize>,
+    pub writes: Vec<usize>,
 }
 
 /// Whether an op in a region of `op` can run more than once, or out of the order of the text.
-pub fn may_repeat(ir: &Ir, op: Op) -> bool {
+fn may_repeat(ir: &Ir, op: Op) -> bool {
     let Some(branch) = op.interface::<dyn RegionBranch>(ir) else { return true };
     op.implements::<dyn LoopLike>(ir)
         || op.regions(ir).enumerate().any(|(position, region)| {

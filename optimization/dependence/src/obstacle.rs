@@ -4,7 +4,7 @@ use std::fmt;
 
 use terrace_api::prelude::*;
 
-use crate::Dependence;
+use crate::{Dependence, MemoryAccess};
 
 /// Whether a transformation may be made, or what it gave.
 pub type Verdict<T = ()> = Result<T, Obstacle>;
@@ -23,6 +23,10 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    /// That `target` must stay after `source`, in whichever iterations they run.
+    pub fn conflict(source: &MemoryAccess, target: &MemoryAccess) -> Self {
+        Self::Dependence(Box::new(Dependence::new([source, target], Vec::new(), &[], Default::default())))
+    }
     /// A remark at `op`, such as "not tiled: ...", where `undone` is "tiled". Notes point at the accesses.
     pub fn remark(&self, ir: &Ir, op: impl Into<Op>, undone: &str) -> Diagnostic {
         let op = op.into();

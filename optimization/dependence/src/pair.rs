@@ -80,10 +80,15 @@ impl<'n> Pair<'n> {
         self.distances.len()
     }
 
-    /// How far the target's counter is past the source's, at a level that need not be the same loop.
-    pub fn gap_at(&self, level: usize) -> Linear {
-        let counter = |statement: &Statement| &self.nest.levels[statement.levels[level]].counter;
-        self.at_target(counter(self.target)) - counter(self.source)
+    fn gap_at(&self, level: usize) -> Linear {
+        self.gap_between(level, level)
+    }
+
+    /// How far a counter around the target is past one around the source.
+    pub fn gap_between(&self, source_level: usize, target_level: usize) -> Linear {
+        let counter =
+            |statement: &Statement, level: usize| &self.nest.levels[statement.levels[level]].counter;
+        self.at_target(counter(self.target, target_level)) - counter(self.source, source_level)
     }
 
     /// The op of a level around the source.

@@ -60,7 +60,7 @@ impl<'a> Space<'a> {
     }
 
     /// A space that also knows which variables change while `roots` run.
-    pub(crate) fn around(ir: &'a Ir, roots: &[Op]) -> Self {
+    pub fn around(ir: &'a Ir, roots: &[Op]) -> Self {
         let (unknowns, forms, quotients, products, varying, globals) = Default::default();
         let roots = roots.iter().copied().collect();
         Self { ir, roots, unknowns, forms, quotients, products, varying, globals, depth: 0 }
@@ -135,7 +135,8 @@ impl<'a> Space<'a> {
         self.unknowns.len()
     }
 
-    pub(crate) fn varies(&self, variable: usize) -> bool {
+    /// Whether `variable` can take several values while the roots run.
+    pub fn varies(&self, variable: usize) -> bool {
         self.unknowns[variable].varies
     }
 
@@ -199,6 +200,10 @@ impl<'a> Space<'a> {
             return Some(self.add_described(varies, |_, extreme| {
                 results.iter().map(|result| Fact::non_negative((extreme.clone() - result) * sign)).collect()
             }));
+        }
+        if op.implements::<dyn ShapedDim>(ir) {
+            let varies = self.value_varies(value);
+            return Some(self.add_described(varies, |_, size| vec![Fact::non_negative(size.clone())]));
         }
         self.arithmetic(op).filter(|form| {
             let mut numbers = form.terms().iter().map(|term| term.1).chain([form.constant()]);
@@ -284,10 +289,12 @@ impl<'a> Space<'a> {
 
 /// The induction variables of `op` if they are indices that only go up.
 pub(crate) fn counters_of(ir: &Ir, op: Op) -> Values {
-    let is_unsigned = op.cast::<terrace_scf::ForOp>(ir).is_some_and(|op| op.unsigned_cmp(ir));
+    let is_irregular = op.cast::<terrace_scf::ForOp>(ir).is_some_and(|op| op.unsigned_cmp(ir))
+        || op.cast::<ForOp>(ir).is_some_and(|op| op.step(ir) == 0)
+        || op.cast::<ParallelOp>(ir).is_some_and(|op| op.steps(ir).any(|step| step <= 0));
     let counters = op.interface::<dyn LoopLike>(ir).map(|op| op.induction_variables(ir));
     counters
-        .filter(|all| !is_unsigned && all.iter().all(|value| value.ty(ir) == Type::INDEX))
+        .filter(|all| !is_irregular && all.iter().all(|value| value.ty(ir) == Type::INDEX))
         .unwrap_or_default()
 }
 
