@@ -51,11 +51,24 @@ impl Element {
         !matches!(self, Self::Float(2) | Self::Complex(_))
     }
 
-    fn text(self, bytes: &[u8]) -> String {
-        let (bits, unused) = (word(bytes), 64 - 8 * bytes.len());
+    pub(crate) fn is_integer(self) -> bool {
+        matches!(self, Self::Bool | Self::Signed(_) | Self::Unsigned(_))
+    }
+
+    /// The value of an integer. An unsigned one of 64 bits keeps its bits.
+    pub(crate) fn integer(self, bytes: &[u8]) -> i64 {
+        let (bits, unused) = (word(bytes).cast_signed(), 64 - 8 * bytes.len());
         match self {
-            Self::Bool => (bits & 1).to_string(),
-            Self::Signed(_) => ((bits << unused).cast_signed() >> unused).to_string(),
+            Self::Bool => bits & 1,
+            Self::Signed(_) => bits << unused >> unused,
+            _ => bits,
+        }
+    }
+
+    fn text(self, bytes: &[u8]) -> String {
+        let bits = word(bytes);
+        match self {
+            Self::Bool | Self::Signed(_) => self.integer(bytes).to_string(),
             Self::Float(4) => scientific(f32::from_bits(bits as u32).into()),
             Self::Float(8) => scientific(f64::from_bits(bits)),
             _ => bits.to_string(),
@@ -75,12 +88,15 @@ impl fmt::Display for Element {
     }
 }
 
-/// Little-endian elements in row-major order. A scalar has no dimensions.
+/// Little-endian elements in row-major order, or the entries of a [sparse](Self::sparse) array.
+///
+/// A scalar has no dimensions.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Array {
     pub(crate) element: Element,
     pub(crate) shape: Vec<i64>,
     pub(crate) bytes: Vec<u8>,
+    pub(crate) coordinates: Option<Vec<u64>>,
 }
 
 impl Array {
@@ -88,7 +104,7 @@ impl Array {
     pub fn new(element: Element, shape: &[i64], bytes: Vec<u8>) -> Result<Self> {
         let length =
             shape.iter().try_fold(element.size(), |all, &size| all.checked_mul(size.try_into().ok()?));
-        let array = Self { element, shape: shape.to_vec(), bytes };
+        let array = Self { element, shape: shape.to_vec(), bytes, coordinates: None };
         let found = array.bytes.len();
         ensure!(length == Some(found), "{found} bytes of data do not make {}", array.describe());
         Ok(array)
@@ -110,7 +126,12 @@ impl Array {
 
     pub(crate) fn from_word(element: Element, bits: u64) -> Self {
         let bits = if element == Element::Bool { bits & 1 } else { bits };
-        Self { element, shape: Vec::new(), bytes: bits.to_le_bytes()[..element.size()].to_vec() }
+        Self {
+            element,
+            shape: Vec::new(),
+            bytes: bits.to_le_bytes()[..element.size()].to_vec(),
+            coordinates: None,
+        }
     }
 
     /// The type of the elements.
@@ -123,13 +144,20 @@ impl Array {
         &self.shape
     }
 
-    /// The elements.
+    /// The elements, or the values of the entries.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     /// The elements, with a line for each row of the last dimension, if they [have text](Element::has_text).
+    ///
+    /// A sparse array is spelled as a Matrix Market file, or above rank 2 as a FROSTT file.
     pub fn to_text(&self) -> Option<String> {
+        if self.coordinates.is_some() {
+            let mut text = Vec::new();
+            self.write_sparse_file(&mut text, self.usual_format()).ok()?;
+            return String::from_utf8(text).ok();
+        }
         let size = self.element.size();
         let row_length = self.shape.last().map_or(1, |&length| length.max(1) as usize);
         let line = |row: &[u8]| {
@@ -144,6 +172,7 @@ impl Array {
     pub(crate) fn describe(&self) -> String {
         match self.shape.iter().map(|size| format!("{size}x")).collect::<String>().as_str() {
             "" => format!("a scalar of {}", self.element),
+            sizes if self.coordinates.is_some() => format!("a sparse array of {sizes}{}", self.element),
             sizes => format!("an array of {sizes}{}", self.element),
         }
     }

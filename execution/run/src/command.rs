@@ -14,10 +14,12 @@ use terrace_driver::arguments::Flag;
 use terrace_driver::{OutputFile, check_written, named_file};
 use terrace_rewrite::PassRegistry;
 use terrace_source::Renderer;
+use terrace_sparse_files::Format;
 use terrace_support::threads;
+use terrace_tensor::SparseFormat;
 
 use crate::flags::{FLAGS, Options};
-use crate::{Array, Backend, LowerToLlvm, Program, Signature};
+use crate::{Array, Backend, Element, LowerToLlvm, Program, Signature};
 
 /// A tool with mlir-runner's command line, over a choice of dialects and passes.
 pub struct Run {
@@ -104,9 +106,10 @@ fn check_results(signature: &Signature, options: &Options) -> Result {
         [] => "nothing".to_owned(),
         _ => types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "),
     };
+    let has_text = |&(ty, element): &(Type, Element)| element.has_text() || SparseFormat::describes(ty);
     let complaint = match (options.results, options.outputs.len()) {
         (Some(wanted), _) if wanted != types => format!("'--entry-point-result' asks for {}", list(wanted)),
-        (_, 0) if signature.results.iter().all(|(_, element)| element.has_text()) => return Ok(()),
+        (_, 0) if signature.results.iter().all(has_text) => return Ok(()),
         (_, count) if count == types.len() => return Ok(()),
         (_, count) => format!("each result needs one '--output', and there are {count}"),
     };
@@ -122,9 +125,7 @@ fn read_arguments(signature: &Signature, inputs: &[PathBuf]) -> Result<Vec<Array
             _ if !input.exists() && (!ty.is_shaped() || text.parse::<f64>().is_ok()) => {
                 Err(signature.wrong_argument(index, &format!("'{text}'")))
             }
-            _ => std::fs::read(input)
-                .map_err(|cause| error!("{cause}"))
-                .and_then(|file| Array::from_npy(&file))
+            _ => read_array(input, ty, element)
                 .map_err(|error| error.prefixed(format_args!("cannot read '{text}' for argument {index}: "))),
         }
     };
@@ -132,12 +133,36 @@ fn read_arguments(signature: &Signature, inputs: &[PathBuf]) -> Result<Vec<Array
     signature.check(&arguments).map(|()| arguments)
 }
 
+/// Reads the kind of file that the extension names, or else the usual kind for `ty`, as what `ty` needs.
+fn read_array(path: &Path, ty: Type, element: Element) -> Result<Array> {
+    let is_sparse = SparseFormat::describes(ty);
+    let array = if Format::of(path).is_some() || is_sparse && !is_npy(path) {
+        let listed = if element.is_integer() { Element::Signed(8) } else { element };
+        Array::from_sparse_file(&Source::open(path)?, listed, ty.shape().unwrap_or_default())?
+    } else {
+        Array::from_npy(&std::fs::read(path).map_err(|cause| error!("{cause}"))?)?
+    };
+    match (is_sparse, array.coordinates().is_some()) {
+        (true, false) => array.to_sparse(),
+        (false, true) => array.to_dense(element),
+        _ => Ok(array),
+    }
+}
+
+fn is_npy(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"))
+}
+
 /// No file is replaced until all have been written.
 fn write_results(results: &[Array], paths: &[PathBuf]) -> Result {
     let mut files = Vec::new();
     for (array, path) in results.iter().zip(paths) {
         let written = OutputFile::open(path).and_then(|mut file| {
-            array.write_npy(&mut file)?;
+            let usual = (array.coordinates().is_some() && !is_npy(path)).then(|| array.usual_format());
+            match Format::of(path).or(usual) {
+                Some(format) => array.write_sparse_file(&mut file, format)?,
+                None => array.write_npy(&mut file)?,
+            }
             files.push((file, path));
             Ok(())
         });

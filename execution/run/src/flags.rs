@@ -65,12 +65,12 @@ pub const FLAGS: &[Flag<Options>] = &[
     flag(
         "input",
         Path(|o, input| o.inputs.push(input.into())),
-        "Give the next argument: a .npy file, or a number",
+        "Give the next argument: a .npy, .mtx or .tns file, or a number",
     ),
     flag(
         "output",
         Path(|o, path| o.outputs.push(path.into())),
-        "Write the next result as .npy; without this, results are printed",
+        "Write the next result as .npy, .mtx or .tns; without this, results are printed",
     ),
     flag(
         "repeat",

@@ -22,6 +22,7 @@ pub use pipeline::LowerToLlvm;
 pub use program::{Backend, Outcome, Program, Settings};
 pub use signature::Signature;
 use terrace_rewrite::PassRegistry;
+pub use terrace_sparse_files::Format as SparseFileFormat;
 
 /// Adds [`LowerToLlvm`] to `registry`, which must also get the passes that it runs.
 pub fn register(registry: &mut PassRegistry) {

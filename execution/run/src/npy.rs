@@ -40,8 +40,14 @@ impl Array {
         Ok(array)
     }
 
-    /// Writes the contents of a `.npy` file.
+    /// Writes the contents of a `.npy` file, which has the zeros of a sparse array too.
     pub fn write_npy(&self, mut file: impl Write) -> io::Result<()> {
+        if self.coordinates.is_some() {
+            return self
+                .to_dense(self.element)
+                .map_err(|error| io::Error::other(error.message()))?
+                .write_npy(file);
+        }
         let letter = match self.element {
             Element::Bool => 'b',
             Element::Signed(_) => 'i',

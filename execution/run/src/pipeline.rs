@@ -57,14 +57,7 @@ impl LowerToLlvm {
         }
         shape_checks::insert(ir, module);
         if is_sparse {
-            run(
-                ir,
-                if self.conversion.options.assertion_handler.is_some() {
-                    SPARSE_WITH_RUNTIME
-                } else {
-                    SPARSE
-                },
-            )?;
+            run(ir, if self.target.has_runtime { SPARSE_WITH_RUNTIME } else { SPARSE })?;
         }
         if has_tensors {
             run(ir, TO_BUFFERS)?;

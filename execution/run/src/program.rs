@@ -12,7 +12,7 @@ use terrace_target::Target;
 
 use crate::array::{for_each_offset, word};
 use crate::native;
-use crate::{Array, Element, LowerToLlvm, Signature, entry};
+use crate::{Array, Element, LowerToLlvm, Signature, entry, sparse};
 
 /// The alignment of array arguments, which suits the widest vectors.
 const ALIGNMENT: usize = 64;
@@ -75,7 +75,10 @@ pub struct Outcome {
 
 /// An entry function as machine code. It runs in this process, which a failed assertion ends.
 pub struct Program {
+    /// That of the function that is called.
     signature: Signature,
+    /// That of the entry function, if it has sparse tensors and so is called through another.
+    declared: Option<Signature>,
     wrapper: usize,
     word_count: usize,
     threads: Option<NonZeroUsize>,
@@ -92,6 +95,9 @@ impl Program {
     ///
     /// Global constructors run now, and destructors when the program is dropped.
     pub fn compile(ir: &mut Ir, entry: &str, passes: &PassRegistry, settings: &Settings) -> Result<Self> {
+        let declared = Signature::of(ir, entry)?;
+        let listing = sparse::add_listing_entry(ir, &declared);
+        let (declared, entry) = (listing.is_some().then_some(declared), listing.as_deref().unwrap_or(entry));
         let (signature, module) = (Signature::of(ir, entry)?, ir.root());
         let libraries = SharedLibraries::load(&settings.shared_libraries).map_err(Diagnostic::error)?;
         let resolve = |name: &str| libraries.symbol(name);
@@ -117,6 +123,7 @@ impl Program {
         native::call(start, 0);
         Ok(Self {
             signature,
+            declared,
             wrapper,
             word_count,
             threads: settings.threads,
@@ -129,6 +136,13 @@ impl Program {
 
     /// Calls the function on copies of `arguments`, since it may write to them.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
+        let Some(declared) = &self.declared else { return self.call_dense(arguments) };
+        declared.check(arguments)?;
+        let listed = self.call_dense(&sparse::spread_arguments(arguments))?.results;
+        sparse::gather_results(declared, listed).ok_or_else(|| declared.error(format_args!("lost a result")))
+    }
+
+    fn call_dense(&self, arguments: &[Array]) -> Result<Outcome> {
         self.signature.check(arguments)?;
         let (mut words, mut copies) = (Vec::new(), Vec::new());
         for ((ty, _), array) in self.signature.inputs.iter().zip(arguments) {

@@ -4,6 +4,8 @@ use terrace_api::prelude::*;
 use terrace_func::FuncOp;
 use terrace_llvm::LLVMFuncOp;
 use terrace_source::{Place, did_you_mean};
+use terrace_sparse_storage::listed_element;
+use terrace_tensor::SparseFormat;
 
 use crate::{Array, Element};
 
@@ -86,6 +88,9 @@ impl Signature {
 }
 
 fn passed_element(ty: Type) -> Option<Element> {
+    if SparseFormat::describes(ty) && ty.rank() != Some(0) {
+        return Element::of(listed_element(ty.element_or_self()));
+    }
     if ty.is_ranked_tensor() && ty.encoding().is_none() || ty.is_ranked_memref() && ty.is_strided() {
         return Element::of(ty.element_or_self());
     }
@@ -104,6 +109,7 @@ fn accepts(ty: Type, element: Element, array: &Array) -> bool {
         fits(&[offset], &[0]) && fits(strides, &row_major_strides(&array.shape))
     };
     (array.element == element || is_same_bits && element != Element::Bool)
+        && SparseFormat::describes(ty) == array.coordinates.is_some()
         && fits(ty.shape().unwrap_or_default(), &array.shape)
         && (!ty.is_memref() || ty.has_identity_layout() || ty.strides_and_offset().is_some_and(is_row_major))
 }

@@ -30,7 +30,7 @@ pub fn helper(name: &str) -> Option<usize> {
         "printNewline" => print_newline as Address,
         "printString" => print_string as Address,
         "printFlops" => print_flops as Address,
-        "rtclock" => seconds as Address,
+        "rtclock" | crate::CLOCK => seconds as Address,
         "_mlir_ciface_nanoTime" => nanoseconds as Address,
         "rtsrand" => new_generator as Address,
         "rtrand" => draw as Address,

@@ -28,6 +28,9 @@ pub use pool::{MAX_THREADS, for_each_task, thread_count, with_threads};
 /// a line of standard error, and exits with status 1.
 pub const ASSERTION_HANDLER: &str = "terrace_assertion_failed";
 
+/// The name of the helper `double ()` that tells the time in seconds, whatever a program calls `rtclock`.
+pub const CLOCK: &str = "terrace_clock";
+
 /// The address of a built-in helper, or of a symbol of the C library or its math library.
 pub fn symbol(name: &str) -> Option<usize> {
     exports::helper(name).or_else(|| libraries::system_symbol(name))

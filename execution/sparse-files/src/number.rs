@@ -3,12 +3,10 @@
 use std::io::Write;
 
 /// A real and an imaginary part.
-#[derive(Clone, Copy, Default, PartialEq, Debug)]
-#[repr(C)]
-pub struct Complex<T>(pub T, pub T);
+pub type Complex<T> = [T; 2];
 
 /// The value of an entry: `f32`, `f64`, `i64`, or a [`Complex`] of floats.
-pub trait Number: Copy + Default + PartialEq + Send + Sync + 'static {
+pub trait Number: bytemuck::Pod + Default + PartialEq + Send + Sync {
     /// The word for it in a Matrix Market header.
     const FIELD: &str;
 
@@ -99,33 +97,33 @@ impl<T: Number> Number for Complex<T> {
     const FIELD: &str = "complex";
 
     fn from_integer(integer: i128) -> Self {
-        Self(T::from_integer(integer), T::default())
+        [T::from_integer(integer), T::default()]
     }
 
     fn parse(text: &[u8]) -> Option<(Self, usize)> {
-        T::parse(text).map(|(real, length)| (Self(real, T::default()), length))
+        T::parse(text).map(|(real, length)| ([real, T::default()], length))
     }
 
     fn with_imaginary(self, imaginary: Self) -> Option<Self> {
-        Some(Self(self.0, imaginary.0))
+        Some([self[0], imaginary[0]])
     }
 
     fn negated(self) -> Self {
-        Self(self.0.negated(), self.1.negated())
+        self.map(T::negated)
     }
 
     fn conjugate(self) -> Self {
-        Self(self.0, self.1.negated())
+        [self[0], self[1].negated()]
     }
 
     fn plus(self, other: Self) -> Self {
-        Self(self.0.plus(other.0), self.1.plus(other.1))
+        [self[0].plus(other[0]), self[1].plus(other[1])]
     }
 
     fn spell(self, text: &mut Vec<u8>) {
-        self.0.spell(text);
+        self[0].spell(text);
         text.push(b' ');
-        self.1.spell(text);
+        self[1].spell(text);
     }
 }
 

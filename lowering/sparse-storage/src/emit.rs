@@ -179,6 +179,13 @@ pub trait Emit<'a> {
         buffer
     }
 
+    /// A new buffer of these values of type `index`.
+    fn buffer_of(&mut self, numbers: &[Value]) -> Value {
+        let buffer = self.allocate(Type::INDEX, numbers.len() as i64);
+        (0..).zip(numbers).for_each(|(at, &number)| self.store(number, buffer, at));
+        buffer
+    }
+
     /// Sets every element to zero.
     fn clear(&mut self, buffer: Value) {
         let b = self.builder();

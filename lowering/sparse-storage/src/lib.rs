@@ -16,6 +16,7 @@ mod flatten;
 mod helpers;
 mod insertion;
 mod levels;
+mod lists;
 mod ops;
 mod pack;
 mod scalars;
@@ -25,6 +26,7 @@ mod walk;
 
 pub use emit::{Emit, Index};
 pub use levels::Levels;
+pub use lists::{from_list, list_types, listed_element, to_list};
 pub use pack::{check_coordinate, check_positions};
 pub use scalars::Scalars;
 pub use storage::{Storage, Window};

@@ -9,6 +9,7 @@ use terrace_sparse_tensor::{Level, LevelFormat, SparseFormat, StorageArray};
 use crate::entries::Entries;
 use crate::helpers::Helpers;
 use crate::levels::interleaved_width;
+use crate::lists::list_format;
 use crate::{Emit, Levels, Scalars, Storage};
 
 /// More elements than any memory holds, but so few that their size in bytes cannot overflow.
@@ -310,10 +311,7 @@ fn pack_structured(
     repeats: Repeats,
 ) -> Values {
     let last = entries.rank - 1;
-    let list = SparseFormat::new((0..=last).map(|level| Level {
-        is_unique: level == last,
-        ..Level::new(if level == 0 { LevelFormat::Compressed } else { LevelFormat::Singleton })
-    }));
+    let list = list_format(entries.rank, true);
     let merged = Packer { format: &list, sizes, entries, repeats }.pack(b);
     let entries =
         Entries { count: b.length(merged[2]), coordinates: merged[1], values: merged[2], ..entries };

@@ -1,7 +1,7 @@
 //! `new` and `out`, as calls of the readers and writers that MLIR's runtime library has, and Terrace's too.
 
 use terrace_api::prelude::*;
-use terrace_arith::CmpIPredicate::{Eq, Sge, Sle};
+use terrace_arith::CmpIPredicate::Eq;
 use terrace_arith::ConstantOp;
 use terrace_bufferization::MANUAL_DEALLOCATION;
 use terrace_memref::AllocOp;
@@ -9,6 +9,7 @@ use terrace_sparse_tensor::{NewOp, OutOp};
 
 use crate::entries::{Entries, Supply};
 use crate::helpers::{Helpers, call_external};
+use crate::lists::{check_integers, listed_element};
 use crate::pack::Repeats;
 use crate::storage::level_parts;
 use crate::walk::sizes_of;
@@ -16,12 +17,13 @@ use crate::{Emit, Storage};
 
 /// The type in which elements travel to and from a file, with its name and its number in the library.
 fn file_element(element: Type) -> (Type, &'static str, i64) {
-    match element.as_complex() {
-        Some(Type::F32) => (element, "C32", 10),
-        Some(_) => (Type::complex(Type::F64), "C64", 9),
-        None if element == Type::F32 => (element, "F32", 2),
-        None if element.is_float() => (Type::F64, "F64", 1),
-        None => (Type::I64, "I64", 5),
+    let listed = listed_element(element);
+    match (listed.is_complex(), listed.as_complex().unwrap_or(listed)) {
+        (false, Type::F64) => (listed, "F64", 1),
+        (false, Type::F32) => (listed, "F32", 2),
+        (false, _) => (listed, "I64", 5),
+        (true, Type::F64) => (listed, "C64", 9),
+        (true, _) => (listed, "C32", 10),
     }
 }
 
@@ -30,15 +32,9 @@ fn call(b: &mut Builder<'_>, helpers: &Helpers, name: &str, arguments: &[Value],
     *call_external(b, &format!("{prefix}{name}"), arguments, result.as_slice())
 }
 
-fn index_buffer(b: &mut Builder<'_>, numbers: &[Value]) -> Value {
-    let buffer = b.allocate(Type::INDEX, numbers.len() as i64);
-    (0..).zip(numbers).for_each(|(at, &number)| b.store(number, buffer, at));
-    buffer
-}
-
 fn constant_buffer(b: &mut Builder<'_>, numbers: impl Iterator<Item = i64>) -> Value {
     let numbers: Values = numbers.map(|number| b.index(number)).collect();
-    index_buffer(b, &numbers)
+    b.buffer_of(&numbers)
 }
 
 fn require_name(ir: &Ir, file: Value) -> Result {
@@ -87,7 +83,7 @@ fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) 
     call(b, helpers, &format!("getSparseTensorReaderReadToBuffers0{suffix}"), &arguments, Some(Type::I1));
     call(b, helpers, "delSparseTensorReader", &[reader], None);
 
-    check_integers(b, entries, element);
+    check_integers(b, entries.values, element);
     let rank = storage.format.levels.len();
     if element != read_element || rank != order.len() || !storage.windows.is_empty() {
         entries = entries.relocated(b, (rank, element), |b, read| {
@@ -98,27 +94,13 @@ fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) 
     storage.pack(b, helpers, entries, Repeats::Sum)
 }
 
-/// Asserts that the values fit `element`, if that is a narrow integer. Without a sign, either reading will do.
-fn check_integers(b: &mut Builder<'_>, entries: Entries, element: Type) {
-    let Some(width @ 1..64) = element.bit_width().filter(|_| element.is_integer()) else { return };
-    let least = if element.is_unsigned_integer() { 0 } else { -1 << (width - 1) };
-    let most = i64::MAX >> (63 - width + u32::from(element.is_signed_integer()));
-    let [least, most] = [least, most].map(|bound| ConstantOp::integer(b, Type::I64, bound));
-    b.for_each(0, entries.count, |b, entry| {
-        let value = b.load(entries.values, entry);
-        let (is_above, is_below) = (b.compare(Sge, value, least), b.compare(Sle, value, most));
-        let fits = b.and(is_above, is_below);
-        b.assert(fits, &format!("the file holds a value that does not fit {element}"));
-    });
-}
-
 pub fn write(b: &mut Builder<'_>, helpers: &mut Helpers, op: OutOp) -> Result<Values> {
     let (tensor, file) = (op.tensor(b), op.destination(b));
     require_name(b, file)?;
     let (sizes, (element, suffix, _)) = (sizes_of(b, tensor), file_element(tensor.ty(b).element_or_self()));
     let entries =
         Entries::collect(b, &[Supply::whole(tensor)], (sizes.len(), element), |_, dims| dims.into());
-    let (rank, numbers) = (b.index(sizes.len() as i64), index_buffer(b, &sizes));
+    let (rank, numbers) = (b.index(sizes.len() as i64), b.buffer_of(&sizes));
     let cell = AllocOp::build(b, Type::memref(&[], element), &[], &[]).memref(b);
     let writer = call(b, helpers, "createSparseTensorWriter", &[file], Some(file.ty(b))).result(b, 0);
     call(b, helpers, "outSparseTensorWriterMetaData", &[writer, rank, entries.count, numbers], None);
