@@ -31,9 +31,12 @@ pub struct Direction {
 
 /// Why two accesses are taken to touch the same memory.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Cause {
+pub enum Cause {
+    /// They are of one buffer, and their subscripts may meet.
     SameBuffer,
+    /// Their buffers may overlap.
     Overlap,
+    /// One may touch any memory.
     UnknownEffects,
 }
 
@@ -48,7 +51,8 @@ pub struct Dependence {
     pub kind: DependenceKind,
     /// The loops of the nest around both, outermost first. One with several counters is listed for each.
     pub loops: Vec<Op>,
-    cause: Cause,
+    /// Why they may touch the same memory.
+    pub cause: Cause,
     distances: Vec<Linear>,
     relation: System,
 }

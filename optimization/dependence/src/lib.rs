@@ -23,7 +23,7 @@ mod space;
 pub use access::{MemoryAccess, Place, Subscript};
 pub use aliasing::Aliasing;
 pub use calls::CallSites;
-pub use dependence::{Dependence, DependenceKind, Direction};
+pub use dependence::{Cause, Dependence, DependenceKind, Direction};
 pub use hoisting::Hoisting;
 pub use legality::Legality;
 pub use nest::Nest;

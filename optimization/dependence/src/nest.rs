@@ -216,8 +216,16 @@ impl<'a> Nest<'a> {
         groups: &[Group],
         mut visit: impl FnMut(usize, usize) -> Result<(), Obstacle>,
     ) -> Result<(), Obstacle> {
-        for (first, written) in groups.iter().enumerate().filter(|(_, group)| !group.writes.is_empty()) {
-            for (second, other) in groups.iter().enumerate() {
+        let written = groups.iter().enumerate().filter(|(_, group)| !group.writes.is_empty());
+        // Conflicts within a buffer come first, since a refusal that names one says the most.
+        written
+            .clone()
+            .filter(|(_, group)| group.buffer.is_some())
+            .try_for_each(|(own, _)| visit(own, own))?;
+        for (first, written) in written {
+            for (second, other) in
+                groups.iter().enumerate().filter(|&(second, _)| second != first || written.buffer.is_none())
+            {
                 self.spend(1)?;
                 if self.may_overlap(written.buffer, other.buffer) {
                     visit(first, second)?;

@@ -1,7 +1,7 @@
 //! `--affine-simplify-structures`.
 
 use num_integer::Integer;
-use terrace_affine::{AffineAccess, ApplyOp, ForOp, IfOp};
+use terrace_affine::{ApplyOp, ForOp, IfOp};
 use terrace_api::prelude::*;
 use terrace_integer_sets::{Emptiness, System};
 use terrace_rewrite::{Anchor, Greedy, Pass, PassContext, PatternSet, ops_in_body};
@@ -30,7 +30,7 @@ impl Pass for SimplifyStructures {
             }
         }
         let defs = [ApplyOp::def(), ForOp::def(), IfOp::def()];
-        ops.retain(|op| defs.contains(&op.def(ir)) || op.implements::<dyn AffineAccess>(ir));
+        ops.retain(|op| defs.contains(&op.def(ir)));
         let patterns = defs.into_iter().fold(PatternSet::new(), PatternSet::with_canonicalizations_of);
         Greedy::default().apply_to_ops(ir, &ops, &patterns);
         Ok(())

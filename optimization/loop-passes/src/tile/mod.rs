@@ -4,7 +4,7 @@ pub(crate) mod sizes;
 
 use terrace_affine::{AppliedMap, ForOp, IfOp, YieldOp};
 use terrace_api::prelude::*;
-use terrace_dependence::{Aliasing, Legality, Obstacle, Verdict};
+use terrace_dependence::{Aliasing, Cause, Legality, Obstacle, Verdict};
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Survey};
 
 use crate::bounds::*;
@@ -79,19 +79,28 @@ impl LoopTile {
             size => vec![size; band.len()],
         };
         sizes.resize(band.len(), DEFAULT_SIZE);
-        // Outer loops with tiles of one iteration, and inner loops with one tile, keep their order.
-        let first = sizes.iter().take_while(|&&size| size == 1).count();
-        let is_one_tile =
-            |&level: &usize| constant_trip_count(ir, band[level]).is_some_and(|all| all <= sizes[level]);
-        let end = band.len() - (first..band.len()).rev().take_while(is_one_tile).count();
-        if end - first > 1 {
-            Legality::new(ir, aliasing).can_tile(&band[first..end])?;
-        }
+        check_legality(ir, Legality::new(ir, aliasing), band, &sizes)?;
         let loops = tile(ir, band, &sizes)?;
         if self.separate {
             separate_full_tiles(ir, &loops[band.len()..]);
         }
         Ok(())
+    }
+}
+
+/// A nest that its own subscripts make unfit for tiling is left alone at any size. Where something else is in
+/// the way, such as a call, it is enough that these sizes reorder nothing that matters.
+fn check_legality(ir: &Ir, legality: Legality<'_>, band: &[ForOp], sizes: &[u64]) -> Verdict {
+    let check = |band: &[ForOp]| if band.len() > 1 { legality.can_tile(band) } else { Ok(()) };
+    match check(band) {
+        Err(Obstacle::Dependence(dependence)) if dependence.cause != Cause::SameBuffer => {
+            // Outer loops with tiles of one iteration, and inner loops with one tile, keep their order.
+            let first = sizes.iter().take_while(|&&size| size == 1).count();
+            let is_one_tile =
+                |&level: &usize| constant_trip_count(ir, band[level]).is_some_and(|all| all <= sizes[level]);
+            check(&band[first..band.len() - (first..band.len()).rev().take_while(is_one_tile).count()])
+        }
+        verdict => verdict,
     }
 }
 

@@ -64,7 +64,7 @@ fn footprint(ir: &Ir, root: ForOp) -> Option<u64> {
         }
     }
     boxes.into_iter().try_fold(0_u64, |total, (buffer, spans)| {
-        let ty = Some(buffer.ty(ir)).filter(|ty| ty.has_identity_layout())?;
+        let ty = buffer.ty(ir);
         let length = |(span, &size): (Option<Span>, &i64)| match span {
             Some(span) => span.greatest.abs_diff(span.least).checked_add(1),
             None => u64::try_from(size).ok(),
