@@ -7,6 +7,7 @@
 //! those seeds. A failure leaves its program in a file.
 
 mod dense;
+mod loops;
 mod writer;
 
 use std::collections::HashSet;
