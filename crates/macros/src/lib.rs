@@ -166,6 +166,7 @@ pub fn enums(input: TokenStream) -> TokenStream {
 /// | `syntax(parse, print)` | Hand-written text instead: `fn(&mut Parser) -> Result<Self>` and `fn(Self, &mut AttrPrinter)`. |
 /// | `verify(f)` | Further rules: `fn(Self) -> Result`. |
 /// | `alias("name")`, `alias(f)` | Prints values once at the top of the file, under this name: `fn(Self) -> Option<impl Into<Cow<'static, str>>>`. |
+/// | `shaped(f)` | It has the shape and element type of a tensor, so `dense<...>` can be of this type: `fn(Self) -> Type`. |
 /// | `implements(A, B)` | Interfaces, which you implement for the unit struct `PointerTypeDef`. |
 ///
 /// A format mentions each parameter once, and is spaced as MLIR spaces it:
@@ -201,7 +202,7 @@ pub fn types(input: TokenStream) -> TokenStream {
 /// }
 /// ```
 ///
-/// One more clause, `typed(f)` with `fn(Self) -> Type`, makes a typed attribute, which is printed with `: type`.
+/// In place of `shaped`, `typed(f)` with `fn(Self) -> Type`, makes a typed attribute, which is printed with `: type`.
 ///
 /// Each wrapper derefs and converts to `Attr`, and is the `AttrSpec` that names it in ops and parameters. The
 /// constant `ATTRIBUTES` lists the definitions.

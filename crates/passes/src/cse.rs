@@ -44,7 +44,7 @@ struct Eliminator<'a> {
 impl Eliminator<'_> {
     fn visit_regions(&mut self, op: Op) {
         let outer_floor = self.known.floor;
-        if op.might_have(self.ir, Traits::IsolatedFromAbove) {
+        if op.might_have(self.ir, Traits::IsolatedFromAbove) || op.has(self.ir, Traits::WrapsOps) {
             self.known.floor = self.known.len();
         }
         for index in 0..op.region_count(self.ir) {

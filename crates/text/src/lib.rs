@@ -19,6 +19,7 @@ mod function;
 mod lists;
 mod parse;
 mod print;
+mod switch;
 mod syntax;
 
 pub use format::{Directive, Element, Format};
@@ -26,4 +27,5 @@ pub use function::FunctionHeader;
 pub use lists::{DYNAMIC_INDEX_LIST, MixedRefs};
 pub use parse::{Argument, OpParser, OperandCheck, ParseOptions, ValueRef, ValueRefs, parse};
 pub use print::{Namer, OpPrinter, PrintOptions, RegionStyle, print, to_string};
+pub use switch::{JUMP_TABLE, switch_case_values};
 pub use syntax::{CustomForm, NameHook, OpSyntax};

@@ -3,7 +3,6 @@
 mod interfaces;
 mod ops;
 mod patterns;
-mod syntax;
 mod verify;
 
 pub use ops::*;

@@ -1,7 +1,7 @@
 use terrace_api::prelude::*;
 
 use crate::patterns::{self, branch, conditional, switch};
-use crate::{syntax, verify};
+use crate::verify;
 
 ops! { dialect "cf";
     /// Stops the program with a message unless the condition holds.
@@ -42,8 +42,8 @@ ops! { dialect "cf";
         format(
             flag ":" type(flag) "," "[" "\n"
             custom(
-                syntax::SWITCH_CASES, default_destination, default_arguments, type(default_arguments),
-                case_values, case_destinations, case_arguments, type(case_arguments)
+                JUMP_TABLE, case_values, default_destination, default_arguments, type(default_arguments),
+                case_destinations, case_arguments, type(case_arguments)
             )
             "]" attr_dict
         )
@@ -60,10 +60,5 @@ impl SwitchOp {
     /// The position of the successor that is taken when the flag is `flag`.
     pub fn successor_index_for(self, ir: &Ir, flag: &ApInt) -> usize {
         self.cases(ir).iter().position(|case| case == flag).map_or(0, |case| case + 1)
-    }
-
-    /// What `case_values` is for these integers of type `ty`.
-    pub fn case_values_attr(ty: Type, cases: &[Attr]) -> Option<Attr> {
-        (!cases.is_empty()).then(|| Attr::dense_from_attrs(Type::vector(&[cases.len() as i64], ty), cases))
     }
 }

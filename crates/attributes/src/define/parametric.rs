@@ -37,7 +37,7 @@ pub struct ParametricDef {
     pub verify: Option<Verifier>,
     /// Suggests a name under which the printer defines a value once, at the top of the file.
     pub alias: Option<AliasNamer>,
-    /// The type of a typed attribute.
+    /// The type of a typed attribute, or the tensor whose shape and element type a shaped type has.
     pub type_of: Option<TypeFinder>,
     /// The interfaces that it implements.
     pub interfaces: Interfaces,

@@ -110,7 +110,7 @@ impl Type {
         matches!(self.kind(), TypeKind::Tensor { .. })
     }
 
-    /// Whether this is a vector, a tensor or a memref.
+    /// Whether this is a vector, a tensor, a memref or a dialect's shaped type.
     #[inline]
     pub fn is_shaped(self) -> bool {
         self.element_type().is_some()
@@ -131,6 +131,7 @@ impl Type {
             | TypeKind::UnrankedTensor { element }
             | TypeKind::MemRef { element, .. }
             | TypeKind::UnrankedMemRef { element, .. } => Some(element),
+            TypeKind::Dialect { def, params } => def.type_of?(params).element_type(),
             _ => None,
         }
     }
@@ -148,6 +149,7 @@ impl Type {
             TypeKind::Vector { shape, .. }
             | TypeKind::Tensor { shape, .. }
             | TypeKind::MemRef { shape, .. } => Some(shape),
+            TypeKind::Dialect { def, params } => def.type_of?(params).shape(),
             _ => None,
         }
     }
@@ -199,7 +201,7 @@ impl Type {
         element_count(self.shape()?)
     }
 
-    /// This shaped type with another element type. For any other type, `element` itself.
+    /// This vector, tensor or memref with another element type. For any other type, `element` itself.
     pub fn with_element(self, new_element: Type) -> Type {
         let mut kind = *self.kind();
         match &mut kind {
@@ -213,7 +215,7 @@ impl Type {
         if self.element_type() == Some(new_element) { self } else { Type::new(kind) }
     }
 
-    /// This shaped type with other sizes. Any other type stays as it is.
+    /// This vector, tensor or memref with other sizes. Any other type stays as it is.
     ///
     /// A memref's layout and a vector's scalable dimensions are kept only if the rank is.
     pub fn with_shape(self, shape: &[i64]) -> Type {

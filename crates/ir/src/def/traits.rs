@@ -30,6 +30,8 @@ traits! {
     NoTerminator
     /// Each region has at most one block.
     SingleBlock
+    /// Its region spells out what it computes, so no op in there gives way to an equal one outside.
+    WrapsOps
     /// Entry blocks take no arguments.
     NoRegionArguments
     /// Values in the op's regions may be used before they are defined.

@@ -121,7 +121,7 @@ pub fn expand(input: TokenStream, family: Family) -> Result<TokenStream> {
     let declarations: Declarations = syn::parse2(input)?;
     let mut expansion = declarations.list(family.pick("TYPES", "ATTRIBUTES"));
     for item in &declarations.items {
-        item.allow_only(&[TYPE_CLAUSES, family.pick(&[][..], &["typed"])].concat())?;
+        item.allow_only(&[TYPE_CLAUSES, &[family.pick("shaped", "typed")]].concat())?;
         let Some(mnemonic) = &item.mnemonic else {
             return Err(Error::new(item.name.span(), "expected `= \"mnemonic\"` after the name"));
         };
@@ -181,7 +181,8 @@ impl Definition<'_> {
         let hook =
             |closure: Option<TokenStream>| closure.map_or(quote!(None), |closure| quote!(Some(#closure)));
         let verify = hook(item.clause::<Path>("verify")?.map(|verify| quote!(|_, params| #verify(#value))));
-        let type_of = hook(item.clause::<Path>("typed")?.map(|type_of| quote!(|params| #type_of(#value))));
+        let type_of = item.clause::<Path>("typed")?.or(item.clause("shaped")?);
+        let type_of = hook(type_of.map(|type_of| quote!(|params| #type_of(#value))));
         let alias = hook(item.clause::<Expr>("alias")?.map(|alias| match alias {
             Expr::Lit(ExprLit { lit: Lit::Str(name), .. }) => quote!(|_| Some(#name.into())),
             namer => quote!(|params| #namer(#value).map(Into::into)),

@@ -1,5 +1,5 @@
-use terrace_ir::{Arity, Field, Presence, Traits, Type};
-use terrace_source::{Result, Tokens};
+use terrace_ir::{Arity, AttrDef, Field, Presence, Traits, Type};
+use terrace_source::{Diagnostic, Result, Tokens};
 
 use super::{Element, Format};
 use crate::OpParser;
@@ -97,7 +97,7 @@ impl OpParser<'_> {
                 if matches!(def.presence, Presence::Optional) {
                     return self.optional_field(field);
                 }
-                let value = self.constrained(def.constraint)?;
+                let value = self.constrained(def.constraint).map_err(|error| in_attribute(error, def))?;
                 self.set_attr(field, value);
                 Ok(())
             }
@@ -112,8 +112,9 @@ impl OpParser<'_> {
         let signature = self.def().signature;
         match (field, self.peek()) {
             (Field::Attribute(_), _) => {
+                let def = &signature.attributes[field.index()];
                 if let Some(value) =
-                    self.optional_constrained(signature.attributes[field.index()].constraint)?
+                    self.optional_constrained(def.constraint).map_err(|error| in_attribute(error, def))?
                 {
                     self.set_attr(field, value);
                 }
@@ -222,4 +223,10 @@ impl OpParser<'_> {
         }
         Ok(())
     }
+}
+
+/// Names the attribute in an error about its text, which does not show the name.
+#[cold]
+fn in_attribute(error: Diagnostic, def: &AttrDef) -> Diagnostic {
+    error.prefixed(format_args!("attribute '{}': ", def.name))
 }

@@ -51,9 +51,7 @@ impl<'a> OpParser<'a> {
                 format!("{}: has {actual} results, but {named} are named", self.def().name),
             ));
         }
-        let mut builder = terrace_ir::Builder::new(&mut self.ir, terrace_ir::InsertPoint::End(self.block));
-        builder.location = Location::at_offset(self.draft.name_offset);
-        let op = builder.create(&self.draft.spec);
+        let op = self.create_drafted();
         if !self.draft.operand_checks.is_empty() {
             self.schedule_checks(op);
         }
@@ -68,8 +66,15 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn create_drafted(&mut self) -> Op {
+        let mut builder = terrace_ir::Builder::new(&mut self.ir, terrace_ir::InsertPoint::End(self.block));
+        builder.location = Location::at_offset(self.draft.name_offset);
+        builder.create(&self.draft.spec)
+    }
+
     #[cold]
-    fn blame(&self, error: Diagnostic) -> Diagnostic {
+    pub(super) fn blame(&self, error: Diagnostic) -> Diagnostic {
         if error.has_place() {
             return error;
         }
@@ -153,7 +158,7 @@ impl<'a> OpParser<'a> {
             .map_err(|error| error.at(Place::Offset(self.name_offset())))
     }
 
-    fn generic_form(&mut self) -> Result {
+    pub(super) fn generic_form(&mut self) -> Result {
         let def = self.op_name(true)?;
         self.draft.spec.reset(def);
         let operands = self.operands_between("(", ")")?;

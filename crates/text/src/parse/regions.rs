@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use terrace_ir::{Attr, Block, Field, InsertPoint, Location, OpSpec, Region, Traits, Type, Types, Value};
+use terrace_ir::{Attr, Block, Field, InsertPoint, Location, Op, OpSpec, Region, Traits, Type, Types, Value};
 use terrace_source::{Diagnostic, Place, Result, Tokens};
 
 use super::operation::{Located, TrailingLocation};
@@ -149,11 +149,34 @@ impl<'a> OpParser<'a> {
 
     /// Reads from just after `{` to just after `}`. `names` are those of the arguments that `entry` has.
     pub(super) fn region_contents(&mut self, entry: Block, names: &[ValueRef]) -> Result {
+        self.in_new_scope(|p| p.blocks(entry, names))
+    }
+
+    /// Reads one op in the generic form, without braces or names for its results, as the region `field`.
+    ///
+    /// The op that holds it takes its position in the file, and any location that follows.
+    pub fn wrapped_op(&mut self, field: Field) -> Result<Op> {
+        if self.peek() != b'"' {
+            return Err(self.expected("an op in the generic form"));
+        }
+        let (region, offset) = (self.empty_region(field), self.offset());
+        let block = self.builder().append_block(region, &[]);
+        self.in_new_scope(|p| {
+            (p.block, p.draft.name_offset) = (block, offset);
+            p.generic_form().map_err(|error| p.blame(error))?;
+            p.create_drafted();
+            p.labels.check_all_defined()
+        })?;
+        self.draft.name_offset = offset;
+        Ok(block.last_op(&self.ir).expect("an op was read"))
+    }
+
+    fn in_new_scope(&mut self, read: impl FnOnce(&mut Self) -> Result) -> Result {
         let inner_draft = self.spare_drafts.pop().unwrap_or_default();
         let outer_draft = std::mem::replace(&mut self.draft, inner_draft);
         let (outer_block, outer_labels) = (self.block, std::mem::take(&mut self.labels));
         let scope = self.values.enter_scope();
-        let outcome = self.nested(|p| p.blocks(entry, names));
+        let outcome = self.nested(read);
         self.values.leave_scope(scope);
         (self.block, self.labels) = (outer_block, outer_labels);
         self.spare_drafts.push(std::mem::replace(&mut self.draft, outer_draft));

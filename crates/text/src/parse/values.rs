@@ -195,6 +195,12 @@ impl OpParser<'_> {
         }
     }
 
+    /// The type of the value that `reference` names, if that is defined by now.
+    pub fn defined_type(&self, reference: ValueRef) -> Option<Type> {
+        let Binding { first, count, .. } = self.values.bindings[reference.name as usize];
+        Some(self.sibling(first.filter(|_| reference.number < count)?, reference.number).ty(&self.ir))
+    }
+
     fn resolve_unusual(&mut self, reference: ValueRef, ty: Type) -> Result<Value> {
         let Binding { first, count, defined_at, .. } = self.values.bindings[reference.name as usize];
         let (value, earlier) = match (first, self.values.forward.get_key_value(&reference)) {

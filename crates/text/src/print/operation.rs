@@ -86,9 +86,19 @@ impl OpPrinter<'_> {
         match OpSyntax::of(def).form.filter(|_| !self.job.options.generic) {
             Some(CustomForm::Format(format)) => format.write(op, ir, self.custom_name(def)),
             Some(CustomForm::Functions { print, .. }) => print(op, ir, self.custom_name(def)),
-            None if self.job.follows_text => self.generic_form(op),
-            None => self.generic_mentions(op),
+            None => _ = self.generic_op(op),
         }
+    }
+
+    /// Writes an op in the generic form, without the names of its results or its location.
+    #[inline]
+    pub fn generic_op(&mut self, op: Op) -> &mut Self {
+        if self.job.follows_text {
+            self.generic_form(op)
+        } else {
+            self.generic_mentions(op)
+        }
+        self
     }
 
     #[inline]

@@ -29,7 +29,7 @@ impl Table {
         let values: Vec<_> =
             self.cases.iter().map(|(value, _)| Attr::from_apint(flag.ty(b), value)).collect();
         let new = SwitchOp::build(b, flag, &self.default.values, &lists, self.default.block, &blocks);
-        b.set_attr_of(new, SwitchOp::CASE_VALUES, SwitchOp::case_values_attr(flag.ty(b), &values));
+        b.set_attr_of(new, SwitchOp::CASE_VALUES, switch_case_values(flag.ty(b), &values));
         b.erase_op(op);
     }
 

@@ -125,7 +125,7 @@ pub fn lower_switch(b: &mut Builder<'_>, op: IndexSwitchOp) {
     let flag = IndexCastOp::build(b, Type::I64, selector).result(b);
     let cases: Vec<_> = op.cases(b).iter().map(|&case| Attr::i64(case)).collect();
     let switch = SwitchOp::build(b, flag, &[], &vec![&[][..]; blocks.len()], default, &blocks);
-    b.set_attr_of(switch, SwitchOp::CASE_VALUES, SwitchOp::case_values_attr(Type::I64, &cases));
+    b.set_attr_of(switch, SwitchOp::CASE_VALUES, switch_case_values(Type::I64, &cases));
     replace_by_arguments(b, *op, exit);
 }
 
