@@ -28,6 +28,7 @@ dialects! {
     "memref" => memref,
     "scf" => scf,
     "sparse_tensor" => sparse_tensor,
+    "spirv" => spirv + register_passes,
     "tensor" => tensor,
     "irdl" => irdl,
     "index" => index,

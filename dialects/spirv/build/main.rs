@@ -1,3 +1,18 @@
-//! Writes the tables that come from the grammar.
+//! Writes the dialect's enums, and what each case and instruction requires, from the grammar in `rspirv`.
+//!
+//! Doing so here keeps the grammar, with its thousands of pointers, out of the program's start-up.
 
-fn main() {}
+mod enums;
+mod requirements;
+mod spelling;
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo names a folder for the output"));
+    let enums = enums::all();
+    fs::write(out.join("enums.rs"), enums::declarations(&enums, &requirements::extensions(&enums)))?;
+    fs::write(out.join("requirements.rs"), requirements::tables(&enums))
+}
