@@ -1,4 +1,4 @@
-//! How a value is split into scalars, and where each lies in memory.
+//! How a value is split into scalars or into vector registers, and where each lies in memory.
 
 use cranelift_codegen::ir::{self as clif, types};
 use terrace_api::prelude::*;
@@ -7,8 +7,11 @@ use terrace_llvm::{LLVMArrayType, LLVMStructType, Layout, is_pointer, member_typ
 /// The most scalars that one value may have. Globals are not limited.
 const MAX_LANES: u64 = 1 << 18;
 
+/// The width of a vector register.
+pub const PACK_BITS: u32 = 128;
+
 /// The type of one lane.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// An integer of this width. The bits of its register above the width are always zero.
     Int(u32),
@@ -102,14 +105,7 @@ pub fn field_offsets(record: Type) -> Result<Vec<u64>> {
 
 /// Visits in order the lanes of a value that starts at byte `start`.
 pub fn for_each(ty: Type, start: u64, visit: &mut dyn FnMut(Lane)) -> Result {
-    if let Some(array) = LLVMArrayType::cast(ty) {
-        let stride = layout(array.element())?.stride();
-        let length = if stride == 0 { 0 } else { array.length() };
-        (0..length).try_for_each(|index| for_each(array.element(), start + index * stride, visit))
-    } else if let Some(record) = LLVMStructType::cast(ty) {
-        let mut fields = record.fields().iter().zip(field_offsets(ty)?);
-        fields.try_for_each(|(&field, offset)| for_each(field, start + offset, visit))
-    } else {
+    for_each_leaf(ty, start, &mut |ty, start| {
         let scalar = Scalar::of(ty)?;
         let is_packed = ty.is_vector() && !scalar.width().is_multiple_of(8);
         ensure!(!is_packed || scalar.width() <= 120, "the elements of {ty} are too wide to pack");
@@ -117,39 +113,93 @@ pub fn for_each(ty: Type, start: u64, visit: &mut dyn FnMut(Lane)) -> Result {
             visit(Lane { scalar, byte: start + bit / 8, packed_at: is_packed.then_some(bit as u32 % 8) });
         }
         Ok(())
-    }
+    })
+}
+
+fn check_size(ty: Type) -> Result {
+    ensure!(count(ty) <= MAX_LANES, "a value may hold {MAX_LANES} numbers, but {ty} holds more");
+    Ok(())
 }
 
 /// The lanes of a value that is held in registers.
 pub fn of(ty: Type) -> Result<SmallVec<[Lane; 4]>> {
-    ensure!(count(ty) <= MAX_LANES, "a value may hold {MAX_LANES} numbers, but {ty} holds more");
+    check_size(ty)?;
     let mut lanes = SmallVec::new();
     for_each(ty, 0, &mut |lane| lanes.push(lane))?;
     Ok(lanes)
 }
 
-pub fn count(ty: Type) -> u64 {
+/// The type of the vector registers that a vector of type `ty` fills exactly, and how many it takes.
+pub fn packs(ty: Type) -> Option<(clif::Type, usize)> {
+    if !ty.is_vector() || !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+        return None;
+    }
+    let scalar = Scalar::of(ty).ok()?;
+    let is_native = matches!(scalar, Scalar::Int(8 | 16 | 32 | 64) | Scalar::F32 | Scalar::F64);
+    let (lanes, total) = (PACK_BITS / scalar.width(), ty.element_count()?.unsigned_abs());
+    let fits = is_native && total.is_multiple_of(lanes.into()) && total <= MAX_LANES;
+    fits.then(|| Some((scalar.register().by(lanes)?, total as usize / lanes as usize)))?
+}
+
+/// Visits in order the numbers, pointers and vectors of a value that starts at byte `start`.
+pub fn for_each_leaf(ty: Type, start: u64, visit: &mut dyn FnMut(Type, u64) -> Result) -> Result {
     if let Some(array) = LLVMArrayType::cast(ty) {
-        array.length().saturating_mul(count(array.element()))
+        let stride = layout(array.element())?.stride();
+        let length = if stride == 0 { 0 } else { array.length() };
+        (0..length).try_for_each(|index| for_each_leaf(array.element(), start + index * stride, visit))
     } else if let Some(record) = LLVMStructType::cast(ty) {
-        // A struct that holds itself has no layout.
-        let fields = if record.name().is_none() || Layout::of(ty).is_some() { record.fields() } else { &[] };
-        fields.iter().map(|&field| count(field)).fold(0, u64::saturating_add)
+        let mut fields = record.fields().iter().zip(field_offsets(ty)?);
+        fields.try_for_each(|(&field, offset)| for_each_leaf(field, start + offset, visit))
     } else {
-        ty.element_count().map_or(1, i64::unsigned_abs)
+        visit(ty, start)
     }
 }
 
-/// Which lanes of an aggregate belong to its member at `position`.
+/// The numbers, pointers and vectors of a value that is held in registers, each with its first byte.
+pub fn leaves(ty: Type) -> Result<SmallVec<[(Type, u64); 4]>> {
+    check_size(ty)?;
+    let mut leaves = SmallVec::new();
+    for_each_leaf(ty, 0, &mut |leaf, start| {
+        leaves.push((leaf, start));
+        Ok(())
+    })?;
+    Ok(leaves)
+}
+
+/// How many lanes a value has.
+pub fn count(ty: Type) -> u64 {
+    sum_over_leaves(ty, |leaf| leaf.element_count().map_or(1, i64::unsigned_abs))
+}
+
+/// How many registers a value takes with its vectors packed.
+pub fn register_count(ty: Type) -> u64 {
+    sum_over_leaves(ty, |leaf| packs(leaf).map_or_else(|| count(leaf), |(_, count)| count as u64))
+}
+
+fn sum_over_leaves(ty: Type, measure: fn(Type) -> u64) -> u64 {
+    if let Some(array) = LLVMArrayType::cast(ty) {
+        array.length().saturating_mul(sum_over_leaves(array.element(), measure))
+    } else if let Some(record) = LLVMStructType::cast(ty) {
+        // A struct that holds itself has no layout.
+        let fields = if record.name().is_none() || Layout::of(ty).is_some() { record.fields() } else { &[] };
+        fields.iter().map(|&field| sum_over_leaves(field, measure)).fold(0, u64::saturating_add)
+    } else {
+        measure(ty)
+    }
+}
+
+/// Which registers of an aggregate belong to its member at `position`.
 pub fn member(mut ty: Type, position: &[i64]) -> Result<std::ops::Range<usize>> {
     let mut start = 0;
     for &index in position {
         let member = member_type(ty, index).ok_or_else(|| error!("{ty} has no member {index}"))?;
         start += match LLVMStructType::cast(ty) {
-            Some(record) => record.fields()[..index as usize].iter().map(|&field| count(field)).sum(),
-            None => count(member) * index as u64,
+            Some(record) => {
+                record.fields()[..index as usize].iter().map(|&field| register_count(field)).sum()
+            }
+            None => register_count(member) * index as u64,
         };
         ty = member;
     }
-    Ok(start as usize..(start + count(ty)) as usize)
+    Ok(start as usize..(start + register_count(ty)) as usize)
 }

@@ -1,6 +1,6 @@
 //! Compiles the llvm dialect to machine code in this process, with Cranelift.
 //!
-//! Every value becomes a flat list of scalars, its *lanes*. Functions are translated and compiled in
+//! Every value becomes a flat list of scalars, its *lanes*, or of 128-bit *packs* of them. Functions are translated and compiled in
 //! parallel, then linked. Globals are placed first, so the code holds their addresses as constants.
 
 mod constants;
@@ -9,6 +9,7 @@ mod helpers;
 mod lanes;
 mod native;
 mod symbols;
+mod tuning;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
@@ -51,10 +52,11 @@ pub fn compile(
     opt_level: u8,
     resolve: &(dyn Fn(&str) -> Option<usize> + Sync),
 ) -> Result<Compiled> {
-    let isa = host(opt_level)?;
+    let isa = host()?;
     let mut code = Code::new(JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names())));
     let (symbols, units, globals) = Symbols::declare(ir, module, code.module(), resolve)?;
-    let bodies: Vec<_> = units.par_iter().map(|unit| Body::compile(ir, unit, &symbols, &*isa)).collect();
+    let bodies: Vec<_> =
+        units.par_iter().map(|unit| Body::compile(ir, unit, &symbols, &*isa, opt_level)).collect();
     for (unit, body) in units.iter().zip(bodies) {
         let Body { alignment, bytes, relocations } = body?;
         code.module().define_function_bytes(unit.id, alignment, &bytes, &relocations).map_err(failure)?;
@@ -80,12 +82,20 @@ struct Body {
 }
 
 impl Body {
-    fn compile(ir: &Ir, unit: &Unit, symbols: &Symbols<'_>, isa: &dyn TargetIsa) -> Result<Self> {
+    fn compile(
+        ir: &Ir,
+        unit: &Unit,
+        symbols: &Symbols<'_>,
+        isa: &dyn TargetIsa,
+        opt_level: u8,
+    ) -> Result<Self> {
         let function = function::translate(ir, unit, symbols, isa)?;
         let mut context = cranelift_codegen::Context::for_function(function);
-        context
-            .compile(isa, &mut ControlPlane::default())
-            .map_err(|error| unit.op.error(ir, format_args!("cannot be compiled: {:?}", error.inner)))?;
+        let failed = |cause| unit.op.error(ir, format_args!("cannot be compiled: {cause:?}"));
+        if opt_level > 0 {
+            tuning::optimize(&mut context, isa).map_err(failed)?;
+        }
+        context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
         Ok(Self::of(&context, unit.id))
     }
 
@@ -101,10 +111,11 @@ impl Body {
     }
 }
 
-fn host(opt_level: u8) -> Result<OwnedTargetIsa> {
+fn host() -> Result<OwnedTargetIsa> {
     let mut flags = settings::builder();
     for (name, value) in [
-        ("opt_level", if opt_level == 0 { "none" } else { "speed" }),
+        // `tuning` runs Cranelift's optimiser itself, to have the last word.
+        ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // For `i128` arguments and results.
         ("enable_llvm_abi_extensions", "true"),

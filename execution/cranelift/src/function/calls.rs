@@ -60,7 +60,7 @@ impl Translator<'_> {
 
     /// Puts the lanes of `value` in the registers that `parameter` says.
     fn send(&mut self, value: Value, sent: &mut Regs) -> Result {
-        for (lane, mut reg) in lanes::of(value.ty(self.ir))?.iter().zip(self.values[&value].clone()) {
+        for (lane, mut reg) in lanes::of(value.ty(self.ir))?.iter().zip(self.unpacked(value)) {
             if lane.scalar.is_half() {
                 let bits = self.b.ins().uextend(types::I32, reg);
                 reg = self.reinterpret(bits, types::F32);
@@ -97,7 +97,8 @@ impl Translator<'_> {
         }
         let mut arguments = Regs::new();
         for &input in ty.inputs() {
-            arguments.extend(self.receive(input, &mut parameters)?);
+            let lanes = self.receive(input, &mut parameters)?;
+            arguments.extend(self.pack(input, &lanes)?);
         }
         Ok(arguments)
     }
@@ -106,7 +107,7 @@ impl Translator<'_> {
         let mut results = Regs::new();
         if let Some(value) = op.iter_operands(self.ir).next() {
             match self.result_address {
-                Some(address) => self.store(value.ty(self.ir), &self.operand(op, 0), address)?,
+                Some(address) => self.store(value, address)?,
                 None => self.send(value, &mut results)?,
             }
         }

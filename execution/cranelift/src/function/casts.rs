@@ -101,7 +101,7 @@ impl Translator<'_> {
         if self.type_of(reg) == register {
             reg
         } else {
-            self.b.ins().bitcast(register, MemFlagsData::new(), reg)
+            self.b.ins().bitcast(register, MemFlagsData::new().with_endianness(clif::Endianness::Little), reg)
         }
     }
 

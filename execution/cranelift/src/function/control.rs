@@ -31,8 +31,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn passed(&self, values: &[Value]) -> SmallVec<[clif::BlockArg; 8]> {
-        values.iter().flat_map(|value| block_arguments(&self.values[value])).collect()
+    fn passed(&mut self, values: &[Value]) -> SmallVec<[clif::BlockArg; 8]> {
+        values.iter().flat_map(|&value| block_arguments(&self.packed(value))).collect()
     }
 
     /// Cranelift's switch passes no arguments, so each edge gets a block that does.
@@ -50,8 +50,8 @@ impl Translator<'_> {
         let default = op.values_of(ir, llvm::SwitchOp::DEFAULT_ARGUMENTS);
         let lists = std::iter::once(default).chain(op.value_lists_of(ir, llvm::SwitchOp::CASE_ARGUMENTS));
         for ((edge, &target), values) in edges.into_iter().zip(targets).zip(lists) {
-            let arguments = self.passed(&values);
             self.b.switch_to_block(edge);
+            let arguments = self.passed(&values);
             self.b.ins().jump(target, &arguments);
         }
         Ok(())
@@ -68,6 +68,11 @@ impl Translator<'_> {
         otherwise: &[Reg],
         body: impl FnOnce(&mut Self) -> Regs,
     ) -> Regs {
+        match self.known_bits(condition) {
+            Some(0) => return otherwise.into(),
+            Some(_) => return body(self),
+            None => {}
+        }
         let (then, after) = (self.b.create_block(), self.b.create_block());
         let merged =
             otherwise.iter().map(|&reg| self.b.append_block_param(after, self.type_of(reg))).collect();

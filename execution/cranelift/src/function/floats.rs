@@ -1,6 +1,6 @@
 //! Float arithmetic. Halves are widened to `f32`, and each result is rounded back.
 
-use llvm::FCmpPredicate;
+use llvm::{FCmpPredicate, FastmathFlags};
 
 use super::*;
 
@@ -19,29 +19,9 @@ impl Translator<'_> {
             .map(|&reg| if is_half(self, reg) { self.widen(scalar, reg) } else { reg })
             .collect();
         let result = match (name, &inputs[..]) {
-            ("fadd", &[lhs, rhs]) => self.b.ins().fadd(lhs, rhs),
-            ("fsub", &[lhs, rhs]) => self.b.ins().fsub(lhs, rhs),
-            ("fmul", &[lhs, rhs]) => self.b.ins().fmul(lhs, rhs),
-            ("fdiv", &[lhs, rhs]) => self.b.ins().fdiv(lhs, rhs),
+            _ if let Some(result) = self.float_instruction(name, &inputs, Default::default()) => result,
             ("frem", _) => self.call_math("fmod", &inputs)?,
-            ("fneg", &[input]) => self.b.ins().fneg(input),
-            ("fabs", &[input]) => self.b.ins().fabs(input),
-            ("sqrt", &[input]) => self.b.ins().sqrt(input),
-            ("ceil", &[input]) => self.b.ins().ceil(input),
-            ("floor", &[input]) => self.b.ins().floor(input),
-            ("trunc", &[input]) => self.b.ins().trunc(input),
-            ("roundeven" | "rint" | "nearbyint", &[input]) => self.b.ins().nearest(input),
             ("copysign", &[lhs, rhs]) => self.b.ins().fcopysign(lhs, rhs),
-            ("fma" | "fmuladd", &[lhs, rhs, addend]) => self.b.ins().fma(lhs, rhs, addend),
-            ("maximum", &[lhs, rhs]) => self.extremum(true, lhs, rhs),
-            ("minimum", &[lhs, rhs]) => self.extremum(false, lhs, rhs),
-            ("maxnum" | "minnum", &[lhs, rhs]) => {
-                let [lhs, rhs] = [(lhs, rhs), (rhs, lhs)].map(|(own, other)| {
-                    let is_nan = self.b.ins().fcmp(FloatCC::Unordered, own, own);
-                    self.select(is_nan, other, own)
-                });
-                if name == "maxnum" { self.b.ins().fmax(lhs, rhs) } else { self.b.ins().fmin(lhs, rhs) }
-            }
             ("powi", &[base, _]) => {
                 let ty = self.type_of(base);
                 let helper =
@@ -58,13 +38,108 @@ impl Translator<'_> {
         Ok(Some(self.round_to(scalar, result)))
     }
 
-    /// Passes on a NaN as it is, sign included, which Cranelift's own instructions do not promise.
-    fn extremum(&mut self, is_maximum: bool, lhs: Reg, rhs: Reg) -> Reg {
-        let result = if is_maximum { self.b.ins().fmax(lhs, rhs) } else { self.b.ins().fmin(lhs, rhs) };
-        [rhs, lhs].into_iter().fold(result, |result, input| {
-            let is_nan = self.b.ins().fcmp(FloatCC::Unordered, input, input);
-            self.select(is_nan, input, result)
+    /// The operations that work alike on a scalar and on a pack.
+    pub(super) fn float_instruction(
+        &mut self,
+        name: &str,
+        inputs: &[Reg],
+        flags: FastmathFlags,
+    ) -> Option<Reg> {
+        Some(match (name, inputs) {
+            ("fadd", &[lhs, rhs]) => self.b.ins().fadd(lhs, rhs),
+            ("fsub", &[lhs, rhs]) => self.b.ins().fsub(lhs, rhs),
+            ("fmul", &[lhs, rhs]) => self.b.ins().fmul(lhs, rhs),
+            ("fdiv", &[lhs, rhs]) => self.b.ins().fdiv(lhs, rhs),
+            ("fneg", &[input]) => self.b.ins().fneg(input),
+            ("fabs", &[input]) => self.b.ins().fabs(input),
+            ("sqrt", &[input]) => self.b.ins().sqrt(input),
+            ("ceil", &[input]) => self.b.ins().ceil(input),
+            ("floor", &[input]) => self.b.ins().floor(input),
+            ("trunc", &[input]) => self.b.ins().trunc(input),
+            ("roundeven" | "rint" | "nearbyint", &[input]) => self.b.ins().nearest(input),
+            ("fma" | "fmuladd", &[lhs, rhs, addend]) => self.b.ins().fma(lhs, rhs, addend),
+            ("maximum" | "minimum" | "maxnum" | "minnum", &[lhs, rhs]) => {
+                self.extremum(name, lhs, rhs, flags)
+            }
+            _ => return None,
         })
+    }
+
+    /// Cranelift's own instructions are slower, and do not promise to pass on a NaN as it is.
+    pub(super) fn extremum(&mut self, name: &str, lhs: Reg, rhs: Reg, flags: FastmathFlags) -> Reg {
+        let (ty, is_maximum, keeps_nan) =
+            (self.type_of(lhs), name.starts_with("max"), name.ends_with("imum"));
+        let number = |this: &Self, reg| {
+            let bits = this.known_bits(reg)?;
+            let value =
+                if ty.lane_bits() == 32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+            Some(value).filter(|value: &f64| !value.is_nan())
+        };
+        let (lhs, rhs) = if number(self, lhs).is_some() { (rhs, lhs) } else { (lhs, rhs) };
+        // `challenger` if it lies beyond `holder`, and otherwise `holder`, which is what a NaN leads to.
+        let contest = |this: &mut Self, condition, holder, challenger| {
+            let compared = if is_maximum { [holder, challenger] } else { [challenger, holder] };
+            this.select_by_floats(condition, compared, challenger, holder)
+        };
+        match number(self, rhs) {
+            _ if flags.contains(FastmathFlags::NNAN | FastmathFlags::NSZ) => {
+                return contest(self, FloatCC::LessThan, lhs, rhs);
+            }
+            Some(bound) if bound != 0.0 && keeps_nan => return contest(self, FloatCC::LessThan, lhs, rhs),
+            Some(bound) if bound != 0.0 || bound.is_sign_positive() == is_maximum => {
+                return match keeps_nan {
+                    true => contest(self, FloatCC::LessThanOrEqual, lhs, rhs),
+                    false => contest(self, FloatCC::LessThan, rhs, lhs),
+                };
+            }
+            _ => {}
+        }
+        // The two orders disagree only on a NaN, and on zeros of different signs.
+        let [one, other] = [(lhs, rhs), (rhs, lhs)].map(|(a, b)| contest(self, FloatCC::LessThan, a, b));
+        let result = if is_maximum { self.b.ins().band(one, other) } else { self.b.ins().bor(one, other) };
+        if flags.contains(FastmathFlags::NNAN) {
+            return result;
+        }
+        [(rhs, lhs), (lhs, rhs)].into_iter().fold(result, |result, (input, other)| {
+            self.select_by_floats(
+                FloatCC::Unordered,
+                [input; 2],
+                if keeps_nan { input } else { other },
+                result,
+            )
+        })
+    }
+
+    /// Compares and selects floats of one type. Scalars pass through packs, where Cranelift needs no branch.
+    pub(super) fn select_by_floats(
+        &mut self,
+        condition: FloatCC,
+        [lhs, rhs]: [Reg; 2],
+        chosen: Reg,
+        other: Reg,
+    ) -> Reg {
+        let ty = self.type_of(lhs);
+        if ty.is_vector() {
+            let mask = self.b.ins().fcmp(condition, lhs, rhs);
+            return self.blend(mask, chosen, other);
+        }
+        let is_one_instruction =
+            condition == FloatCC::LessThan && [[chosen, other], [other, chosen]].contains(&[lhs, rhs]);
+        match ty
+            .by(lanes::PACK_BITS / ty.bits())
+            .filter(|_| cfg!(target_arch = "x86_64") && !is_one_instruction)
+        {
+            Some(pack) => {
+                let [lhs, rhs, chosen, other] =
+                    [lhs, rhs, chosen, other].map(|reg| self.b.ins().splat(pack, reg));
+                let result = self.select_by_floats(condition, [lhs, rhs], chosen, other);
+                self.b.ins().extractlane(result, 0)
+            }
+            None => {
+                let holds = self.b.ins().fcmp(condition, lhs, rhs);
+                self.b.ins().select(holds, chosen, other)
+            }
+        }
     }
 
     pub(super) fn float_pair(
@@ -86,6 +161,7 @@ impl Translator<'_> {
         lhs: Reg,
         rhs: Reg,
     ) -> Reg {
+        let [lhs, rhs] = [lhs, rhs].map(|reg| self.widen(scalar, reg));
         // Not every processor has the unordered relations, so they are the negations of ordered ones.
         let (condition, is_negated) = match predicate {
             FCmpPredicate::False => return self.constant(Scalar::Int(1), 0),
@@ -105,7 +181,6 @@ impl Translator<'_> {
             FCmpPredicate::Une => (FloatCC::NotEqual, false),
             FCmpPredicate::Uno => (FloatCC::Unordered, false),
         };
-        let [lhs, rhs] = [lhs, rhs].map(|reg| self.widen(scalar, reg));
         let holds = if condition == FloatCC::OrderedNotEqual {
             let [below, above] =
                 [(lhs, rhs), (rhs, lhs)].map(|(a, b)| self.b.ins().fcmp(FloatCC::LessThan, a, b));
@@ -115,6 +190,9 @@ impl Translator<'_> {
         };
         if !is_negated {
             return holds;
+        }
+        if self.type_of(holds).is_vector() {
+            return self.b.ins().bnot(holds);
         }
         let one = self.constant(Scalar::Int(1), 1);
         self.b.ins().bxor(holds, one)

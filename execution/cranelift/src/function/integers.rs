@@ -81,6 +81,11 @@ impl Translator<'_> {
 
     /// Selects 128 bits by halves: Cranelift would make a minimum or a maximum that it then cannot compile.
     pub(super) fn select(&mut self, condition: Reg, chosen: Reg, other: Reg) -> Reg {
+        if let Some(clif::InstructionData::FloatCompare { cond, args, .. }) = self.definition(condition)
+            && self.type_of(args[0]) == self.type_of(chosen)
+        {
+            return self.select_by_floats(cond, args, chosen, other);
+        }
         if self.type_of(chosen) != types::I128 {
             return self.b.ins().select(condition, chosen, other);
         }

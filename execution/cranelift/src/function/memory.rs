@@ -29,7 +29,11 @@ impl Translator<'_> {
                 let load = self.view::<llvm::LoadOp>(op);
                 let is_ordered = load.volatile_(ir) || load.ordering(ir) != llvm::AtomicOrdering::NotAtomic;
                 self.fence_if(is_ordered);
-                let loaded = self.load(self.result_type(op), self.single(op, 0))?;
+                let (ty, address) = (self.result_type(op), self.single(op, 0));
+                let loaded = match ty.is_vector() && packing::is_used_by_lanes(ir, op.result(ir, 0)) {
+                    true => lanes::of(ty)?.into_iter().map(|lane| self.load_lane(lane, address)).collect(),
+                    false => self.load(ty, address)?,
+                };
                 self.fence_if(is_ordered);
                 return Ok(Some(loaded));
             }
@@ -37,7 +41,7 @@ impl Translator<'_> {
                 let store = self.view::<llvm::StoreOp>(op);
                 let is_ordered = store.volatile_(ir) || store.ordering(ir) != llvm::AtomicOrdering::NotAtomic;
                 self.fence_if(is_ordered);
-                self.store(self.operand_type(op, 0), &self.operand(op, 0), self.single(op, 1))?;
+                self.store(op.operand(ir, 0), self.single(op, 1))?;
                 self.fence_if(is_ordered);
             }
             "fence" => self.fence_if(true),
@@ -102,7 +106,7 @@ impl Translator<'_> {
                     constant = constant.wrapping_add(stride.wrapping_mul(index as u64))
                 }
                 GEPIndex::Dynamic(index) => {
-                    let (width, indices) = (Scalar::of(index.ty(ir))?.width(), self.values[&index].clone());
+                    let (width, indices) = (Scalar::of(index.ty(ir))?.width(), self.unpacked(index));
                     for (address, &index) in addresses.iter_mut().zip(indices.iter().cycle()) {
                         let index = self.resize(index, width, 64, true);
                         let step = if stride.is_power_of_two() {
@@ -119,13 +123,48 @@ impl Translator<'_> {
         Ok(addresses.into_iter().map(|address| self.offset(address, constant)).collect())
     }
 
+    /// Gives the value with its vectors packed.
     pub(super) fn load(&mut self, ty: Type, address: Reg) -> Result<Regs> {
-        Ok(lanes::of(ty)?.into_iter().map(|lane| self.load_lane(lane, address)).collect())
+        let mut regs = Regs::new();
+        for (leaf, start) in lanes::leaves(ty)? {
+            match lanes::packs(leaf) {
+                Some((pack, count)) => {
+                    let start = self.offset(address, start);
+                    regs.extend(self.load_packs(pack, count, start));
+                }
+                None => lanes::for_each(leaf, start, &mut |lane| regs.push(self.load_lane(lane, address)))?,
+            }
+        }
+        Ok(regs)
     }
 
-    pub(super) fn store(&mut self, ty: Type, regs: &[Reg], address: Reg) -> Result {
-        lanes::of(ty)?.into_iter().zip(regs).for_each(|(lane, &reg)| self.store_lane(lane, reg, address));
+    pub(super) fn store(&mut self, value: Value, address: Reg) -> Result {
+        let regs = self.packed(value);
+        let mut rest = &regs[..];
+        for (leaf, start) in lanes::leaves(value.ty(self.ir))? {
+            let own;
+            (own, rest) = rest.split_at(lanes::register_count(leaf) as usize);
+            let start = self.offset(address, start);
+            match lanes::packs(leaf) {
+                Some(_) => self.store_packs(own, start),
+                None => lanes::of(leaf)?
+                    .into_iter()
+                    .zip(own)
+                    .for_each(|(lane, &reg)| self.store_lane(lane, reg, start)),
+            }
+        }
         Ok(())
+    }
+
+    pub(super) fn load_packs(&mut self, pack: clif::Type, count: usize, address: Reg) -> Regs {
+        let offsets = (0..).step_by(pack.bytes() as usize).take(count);
+        offsets.map(|offset| self.b.ins().load(pack, MemFlagsData::new(), address, offset)).collect()
+    }
+
+    pub(super) fn store_packs(&mut self, packs: &[Reg], address: Reg) {
+        for (&pack, offset) in packs.iter().zip((0..).step_by(lanes::PACK_BITS as usize / 8)) {
+            self.b.ins().store(MemFlagsData::new(), pack, address, offset);
+        }
     }
 
     pub(super) fn load_lane(&mut self, lane: Lane, base: Reg) -> Reg {

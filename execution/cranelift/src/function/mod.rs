@@ -6,6 +6,8 @@ mod control;
 mod floats;
 mod integers;
 mod memory;
+mod packing;
+mod simd;
 mod stack;
 mod vectors;
 
@@ -20,7 +22,7 @@ use crate::lanes::{self, Scalar, low_bits, unsupported};
 use crate::symbols::{Symbols, Target, Unit, locate};
 use crate::{constants, helpers};
 
-/// The registers that hold the lanes of a value.
+/// The registers that hold a value, as [`packing`] describes.
 type Regs = SmallVec<[Reg; 4]>;
 
 struct Translator<'a> {
@@ -64,6 +66,10 @@ pub fn translate(ir: &Ir, unit: &Unit, symbols: &Symbols<'_>, isa: &dyn TargetIs
     Ok(function)
 }
 
+fn fast_math(ir: &Ir, op: Op) -> llvm::FastmathFlags {
+    op.attr(ir, "fastmathFlags").and_then(llvm::FastmathFlags::from_attr).unwrap_or_default()
+}
+
 impl Translator<'_> {
     /// Makes the blocks, and a prologue that jumps to the first.
     fn enter(&mut self, unit: &Unit, blocks: &[Block]) -> Result {
@@ -72,8 +78,8 @@ impl Translator<'_> {
             let new = self.b.create_block();
             self.blocks.insert(block, new);
             for argument in block.iter_arguments(ir) {
-                let lanes = lanes::of(argument.ty(ir))?;
-                let regs = lanes.iter().map(|lane| self.b.append_block_param(new, lane.scalar.register()));
+                let types = packing::register_types(argument.ty(ir))?;
+                let regs = types.into_iter().map(|ty| self.b.append_block_param(new, ty));
                 self.values.insert(argument, regs.collect());
             }
         }
@@ -100,13 +106,11 @@ impl Translator<'_> {
         if op.has(ir, Traits::Terminator) {
             return self.terminator(op, name);
         }
-        let groups = [Self::value_op, Self::memory_op, Self::vector_op, Self::lanewise_op];
+        let groups = [Self::simd_op, Self::value_op, Self::memory_op, Self::vector_op, Self::lanewise_op];
         for group in groups {
             if let Some(regs) = group(self, op, name)? {
                 if let Some(result) = op.iter_results(ir).next() {
-                    let is_whole = regs.len() as u64 == lanes::count(result.ty(ir));
-                    ensure!(is_whole, "cannot give a result of type {}", result.ty(ir));
-                    self.values.insert(result, regs);
+                    self.define(result, regs)?;
                 }
                 return Ok(());
             }
@@ -122,7 +126,9 @@ impl Translator<'_> {
                 let ty = self.result_type(op);
                 let lanes = lanes::of(ty)?;
                 let bits = constants::lane_bits(ir, self.view::<llvm::ConstantOp>(op).value(ir), ty)?;
-                lanes.iter().zip(bits).map(|(lane, bits)| self.constant(lane.scalar, bits)).collect()
+                let mut made = FxHashMap::default();
+                let lanes = lanes.iter().map(|lane| lane.scalar).zip(bits);
+                lanes.map(|lane| *made.entry(lane).or_insert_with(|| self.constant(lane.0, lane.1))).collect()
             }
             "mlir.undef" | "mlir.poison" | "mlir.zero" | "is.constant" | "invariant.start" => {
                 self.zeros(self.result_type(op))?
@@ -137,9 +143,8 @@ impl Translator<'_> {
             }
             "insertvalue" => {
                 let position = self.view::<llvm::InsertValueOp>(op).position(ir);
-                let mut whole = self.operand(op, 0);
-                whole[lanes::member(self.operand_type(op, 0), position)?]
-                    .copy_from_slice(&self.operand(op, 1));
+                let (mut whole, member) = (self.packed(op.operand(ir, 0)), self.packed(op.operand(ir, 1)));
+                whole[lanes::member(self.operand_type(op, 0), position)?].copy_from_slice(&member);
                 whole
             }
             "select" => {
@@ -157,7 +162,7 @@ impl Translator<'_> {
             | "annotation"
             | "ptr.annotation"
             | "launder.invariant.group"
-            | "strip.invariant.group" => self.operand(op, 0),
+            | "strip.invariant.group" => self.values[&op.operand(ir, 0)].clone(),
             "assume"
             | "lifetime.start"
             | "lifetime.end"
@@ -239,6 +244,9 @@ impl Translator<'_> {
                 ensure!(Scalar::of(self.operand_type(op, 1))? == from, "its mask must have 64 bits");
                 Some(self.b.ins().band(pointer, mask))
             }
+            ("maximum" | "minimum" | "maxnum" | "minnum", &[lhs, rhs]) if !from.is_half() => {
+                Some(self.extremum(name, lhs, rhs, fast_math(ir, op)))
+            }
             _ => match self.cast(name, from, to, inputs[0])? {
                 None => self.arithmetic(name, from, inputs)?,
                 converted => converted,
@@ -263,8 +271,9 @@ impl Translator<'_> {
         op.cast(self.ir).expect("the op was recognised by its name")
     }
 
-    fn operand(&self, op: Op, index: usize) -> Regs {
-        self.values[&op.operand(self.ir, index)].clone()
+    /// The lanes of an operand.
+    fn operand(&mut self, op: Op, index: usize) -> Regs {
+        self.unpacked(op.operand(self.ir, index))
     }
 
     /// The register of an operand that is one number or pointer.
@@ -294,6 +303,23 @@ impl Translator<'_> {
                 self.b.ins().iconcat(low, high)
             }
             register => self.b.ins().iconst(register, bits as i64),
+        }
+    }
+
+    /// The instruction that gives `reg`, unless a block receives it.
+    fn definition(&self, reg: Reg) -> Option<clif::InstructionData> {
+        let dfg = &self.b.func.dfg;
+        Some(dfg.insts[dfg.value_def(reg).inst()?])
+    }
+
+    /// The bits of a scalar constant, or of each lane of a splat of one.
+    fn known_bits(&self, reg: Reg) -> Option<u64> {
+        match self.definition(reg)? {
+            clif::InstructionData::UnaryImm { imm, .. } => Some(imm.bits() as u64),
+            clif::InstructionData::UnaryIeee32 { imm, .. } => Some(imm.bits().into()),
+            clif::InstructionData::UnaryIeee64 { imm, .. } => Some(imm.bits()),
+            clif::InstructionData::Unary { opcode: clif::Opcode::Splat, arg } => self.known_bits(arg),
+            _ => None,
         }
     }
 

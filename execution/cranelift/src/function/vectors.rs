@@ -60,9 +60,9 @@ impl Translator<'_> {
                 });
                 lanes.collect()
             }
-            "masked.load" | "masked.gather" | "masked.expandload" => self.masked_access(op, name, None)?,
+            "masked.load" | "masked.gather" | "masked.expandload" => self.masked_access(op, name, false)?,
             "masked.store" | "masked.scatter" | "masked.compressstore" => {
-                self.masked_access(op, name, Some(self.operand(op, 0)))?
+                self.masked_access(op, name, true)?
             }
             "matrix.transpose" => {
                 let (regs, rows, columns) =
@@ -83,7 +83,7 @@ impl Translator<'_> {
     }
 
     /// The lane that an operand names, if it is constant. One out of range gives poison, so any will do.
-    fn known_position(&self, op: Op, index: usize, count: usize) -> Option<usize> {
+    pub(super) fn known_position(&self, op: Op, index: usize, count: usize) -> Option<usize> {
         let position = op.operand(self.ir, index).constant(self.ir)?.as_apint()?.to_u64()?;
         Some(position as usize % count)
     }
@@ -110,12 +110,17 @@ impl Translator<'_> {
             _ => kind,
         };
         let scalar = Scalar::of(self.result_type(op))?;
-        let regs: Regs = (0..op.operand_count(self.ir)).flat_map(|index| self.operand(op, index)).collect();
+        let (ir, last) = (self.ir, op.operand_count(self.ir) - 1);
+        let mut regs: Regs = (0..last).map(|index| self.single(op, index)).collect();
+        let is_ordered = last > 0 && !fast_math(ir, op).contains(llvm::FastmathFlags::REASSOC);
+        let folded = if is_ordered { None } else { self.fold_packs(name, op.operand(ir, last)) };
+        regs.extend(folded.unwrap_or_else(|| self.operand(op, last)));
         regs[1..].iter().try_fold(regs[0], |total, &reg| self.combine(name, scalar, total, reg))
     }
 
-    /// Loads, or stores `stored`, touching memory only for the lanes that the mask enables.
-    fn masked_access(&mut self, op: Op, name: &str, stored: Option<Regs>) -> Result<Regs> {
+    /// Touches memory only for the lanes that the mask enables.
+    pub(super) fn masked_access(&mut self, op: Op, name: &str, is_store: bool) -> Result<Regs> {
+        let stored = is_store.then(|| self.operand(op, 0));
         let first = usize::from(stored.is_some());
         let ty = if stored.is_some() { self.operand_type(op, 0) } else { self.result_type(op) };
         let (pointers, mask, lanes) = (self.operand(op, first), self.operand(op, first + 1), lanes::of(ty)?);

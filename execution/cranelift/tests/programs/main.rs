@@ -1,6 +1,8 @@
 //! Compiles small programs, calls them, and checks what they return.
 #![allow(unsafe_code)]
 
+mod vectors;
+
 use std::ffi::{c_char, c_int, c_void};
 
 use terrace_api::prelude::*;
