@@ -1,6 +1,9 @@
 //! What ops and types require of a target, and what a target offers.
 
 pub mod grammar;
+mod requirements;
 mod target;
+mod versions;
 
+pub use requirements::{Requirement, Requirements};
 pub use target::TargetEnv;

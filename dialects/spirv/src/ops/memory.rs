@@ -5,8 +5,8 @@ use terrace_api::prelude::*;
 use crate::constraints::*;
 use crate::enums::{CooperativeMatrixLayout, MemoryAccess, MemorySemantics, Scope, StorageClass};
 use crate::syntax::memory as syntax;
-use crate::verify::memory as verify;
-use crate::{PowerOfTwoAttr, patterns};
+use crate::verify::{constant_integer, memory as verify};
+use crate::{Members, PowerOfTwoAttr, patterns};
 
 attr_spec! {
     pub OrderedSemantics: MemorySemantics =
@@ -179,4 +179,17 @@ ops! { dialect "spirv" as MEMORY_OPS;
     INTELControlBarrierArriveOp = "INTEL.ControlBarrierArrive" { family(SplitBarrierOp) }
     /// Waits until all invocations have arrived.
     INTELControlBarrierWaitOp = "INTEL.ControlBarrierWait" { family(SplitBarrierOp) }
+}
+
+/// The type of the part of `whole` that the indices of an access chain lead to.
+pub fn pointed_part(ir: &Ir, whole: Type, indices: impl IntoIterator<Item = Value>) -> Result<Type> {
+    indices.into_iter().try_fold(whole, |ty, index| match Members::of(ty) {
+        Some(Members::Alike(element, _)) => Ok(element),
+        Some(members) => {
+            let index = constant_integer(index, ir)
+                .ok_or_else(|| error!("an index into a struct must be a spirv.Constant"))?;
+            members.get(index).ok_or_else(|| error!("{ty} has no member at index {index}"))
+        }
+        None => Err(error!("has too many indices: {ty} has no members")),
+    })
 }

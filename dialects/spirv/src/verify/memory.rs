@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 
-use super::{constant_integer, expect_type};
+use super::expect_type;
 use crate::constraints::{SCALARS, pointee};
 use crate::enums::{MemoryAccess, MemorySemantics, StorageClass};
 use crate::syntax::alignment_after;
@@ -121,16 +121,7 @@ pub fn offset_access_chain(op: Op, ir: &Ir) -> Result {
 
 fn chain(op: Op, ir: &Ir, indices: Field) -> Result {
     let base = pointer_of(op.operand(ir, 0), ir);
-    let target =
-        op.iter_values_of(ir, indices).try_fold(base.pointee(), |ty, index| match Members::of(ty) {
-            Some(Members::Alike(element, _)) => Ok(element),
-            Some(members) => {
-                let index = constant_integer(index, ir)
-                    .ok_or_else(|| error!("an index into a struct must be a spirv.Constant"))?;
-                members.get(index).ok_or_else(|| error!("{ty} has no member at index {index}"))
-            }
-            None => Err(error!("has too many indices: {ty} has no members")),
-        })?;
+    let target = pointed_part(ir, base.pointee(), op.iter_values_of(ir, indices))?;
     let result = pointer_of(op.result(ir, 0), ir);
     if (result.pointee(), result.storage_class()) == (target, base.storage_class()) {
         return Ok(());

@@ -32,7 +32,7 @@ pub fn in_module(op: Op, ir: &Ir) -> Result {
 }
 
 /// The value of a scalar integer that `spirv.Constant` gives.
-fn constant_integer(value: Value, ir: &Ir) -> Option<i64> {
+pub fn constant_integer(value: Value, ir: &Ir) -> Option<i64> {
     value.defined_by::<ConstantOp>(ir)?.value(ir).as_i64()
 }
 

@@ -1,0 +1,231 @@
+//! What ops, with their attributes and types, require.
+
+use terrace_api::prelude::*;
+
+use super::grammar::{self, Needs};
+use super::versions;
+use crate::constraints::pointee;
+use crate::enums::*;
+use crate::*;
+
+/// One thing that a target must offer.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Requirement {
+    /// This version or a later one.
+    AtLeast(Version),
+    /// This version or an earlier one.
+    AtMost(Version),
+    /// Any one of these capabilities. That may in turn need a version or an extension.
+    Capability(Vec<Capability>),
+    /// Any one of these extensions.
+    Extension(Vec<Extension>),
+}
+
+/// Finds the requirements of ops. It looks at each kind of op, attribute and type only the first time.
+#[derive(Default)]
+pub struct Requirements {
+    found: Vec<Requirement>,
+    defs: FxHashSet<&'static OpDef>,
+    attrs: FxHashSet<Attr>,
+    keys: FxHashSet<Name>,
+    types: FxHashSet<(Type, Option<StorageClass>)>,
+}
+
+impl Requirements {
+    /// What `op` itself requires, apart from the ops in it. What earlier ops required may be left out.
+    pub fn of(&mut self, ir: &Ir, op: Op) -> Vec<Requirement> {
+        self.instruction(ir, op);
+        self.by_operands(ir, op);
+        op.inherent_slots(ir).flatten().for_each(|attr| self.attribute(attr));
+        self.decorations(ir, op);
+        op.iter_operands(ir).chain(op.iter_results(ir)).for_each(|value| self.ty(value.ty(ir)));
+        let declared = op.cast::<GlobalVariableOp>(ir).map(|global| global.r#type(ir));
+        declared.or_else(|| spec_constant_type(ir, op)).into_iter().for_each(|ty| self.ty(ty));
+        if let Some(function) = op.interface::<dyn FunctionLike>(ir) {
+            let (inputs, results) = function.callable_types(ir);
+            inputs.iter().chain(results).for_each(|&ty| self.ty(ty));
+        }
+        std::mem::take(&mut self.found)
+    }
+
+    fn capability(&mut self, capability: Capability) {
+        self.found.push(Requirement::Capability(vec![capability]));
+    }
+
+    /// Choices are tried in alphabetical order, as in MLIR.
+    fn needs(&mut self, Needs { mut capabilities, mut extensions }: Needs) {
+        extensions.sort_by_key(Extension::to_string);
+        capabilities.sort_by_key(Capability::to_string);
+        self.found.extend((!extensions.is_empty()).then_some(Requirement::Extension(extensions)));
+        self.found.extend((!capabilities.is_empty()).then_some(Requirement::Capability(capabilities)));
+    }
+
+    fn instruction(&mut self, ir: &Ir, op: Op) {
+        // Which of its capabilities an atomic addition of floats needs depends on their type.
+        if !self.defs.insert(op.def(ir)) || op.is::<EXTAtomicFAddOp>(ir) {
+            return;
+        }
+        match instruction_of(op.def(ir)) {
+            Some((InstructionSet::Glsl, _)) => self.capability(Capability::Shader),
+            Some((InstructionSet::OpenCl, _)) => self.capability(Capability::Kernel),
+            Some((_, name)) => {
+                self.needs(grammar::opcode_named(&name).map(grammar::instruction_needs).unwrap_or_default())
+            }
+            None => {}
+        }
+        if op.is::<AtomicCompareExchangeWeakOp>(ir) {
+            self.found.push(Requirement::AtMost(Version::V1_3));
+        }
+    }
+
+    fn by_operands(&mut self, ir: &Ir, op: Op) {
+        use Capability::*;
+        let (Some(first), Some(result)) = (op.iter_operands(ir).next(), op.iter_results(ir).next()) else {
+            let has_two_accesses =
+                op.cast::<CopyMemoryOp>(ir).is_some_and(|it| it.source_memory_access(ir).is_some());
+            return self.found.extend(has_two_accesses.then_some(Requirement::AtLeast(Version::V1_4)));
+        };
+        let (first, result) = (first.ty(ir), result.ty(ir));
+        let width = result.bit_width();
+        if op.is::<IntegerDotOp>(ir) || op.is::<AccumulatingDotOp>(ir) {
+            self.capability(match (component_count(first), first.element_or_self().bit_width()) {
+                (1, _) => DotProductInput4x8BitPacked,
+                (4, Some(8)) => DotProductInput4x8Bit,
+                _ => DotProductInputAll,
+            });
+        } else if op.is::<DotOp>(ir) && result == Type::BF16 {
+            self.capability(BFloat16DotProductKHR);
+        } else if op.is::<SelectOp>(ir) && result.is_vector() && !first.is_vector() {
+            self.found.push(Requirement::AtLeast(Version::V1_4));
+        } else if op.is::<EXTAtomicFAddOp>(ir) {
+            self.capability(match width {
+                Some(16) => AtomicFloat16AddEXT,
+                Some(32) => AtomicFloat32AddEXT,
+                _ => AtomicFloat64AddEXT,
+            });
+        } else if result.is_integer() && width == Some(64) && op.name(ir).starts_with("spirv.Atomic") {
+            self.capability(Int64Atomics);
+        }
+    }
+
+    fn attribute(&mut self, attr: Attr) {
+        if attr.def().is_none() || !self.attrs.insert(attr) {
+            return;
+        }
+        if let Some(linkage) = LinkageAttributesAttr::cast(attr) {
+            return self.case(linkage.linkage_type());
+        }
+        match grammar::enum_value(attr) {
+            Some((def, flags)) if def.separator.is_some() => {
+                let each = (0..32).map(|bit| flags & 1 << bit).filter(|&flag| flag != 0);
+                each.for_each(|flag| self.value_of(def, flag));
+            }
+            Some((def, value)) => self.value_of(def, value),
+            None => {}
+        }
+    }
+
+    fn decorations(&mut self, ir: &Ir, op: Op) {
+        let built_in = op.cast::<GlobalVariableOp>(ir).and_then(|global| global.built_in(ir));
+        built_in.and_then(|name| BuiltIn::from_name(&name.as_str())).into_iter().for_each(|it| self.case(it));
+        for &(key, _) in op.discardable_attrs(ir) {
+            if self.keys.insert(key) {
+                Decoration::from_attribute_name(&key.as_str()).into_iter().for_each(|it| self.case(it));
+            }
+        }
+    }
+
+    fn case<E: EnumSpec>(&mut self, case: E) {
+        self.value_of(E::DEF, case.value());
+    }
+
+    fn value_of(&mut self, def: &EnumDef, value: u64) {
+        self.found.push(Requirement::AtLeast(versions::of_case(def, value)));
+        self.needs(grammar::case_needs(def, value));
+    }
+
+    /// The parts of a type come before the type itself.
+    fn ty(&mut self, root: Type) {
+        let mut pending = vec![(root, None, false)];
+        while let Some((ty, storage, has_parts_done)) = pending.pop() {
+            if has_parts_done {
+                self.own_type(ty, storage);
+            } else if self.types.insert((ty, storage)) {
+                pending.push((ty, storage, true));
+                let storage = PointerType::cast(ty).map(PointerType::storage_class).or(storage);
+                pending.extend(parts(ty).into_iter().rev().map(|part| (part, storage, false)));
+            }
+        }
+    }
+
+    fn own_type(&mut self, ty: Type, storage: Option<StorageClass>) {
+        if let Some(pointer) = PointerType::cast(ty) {
+            self.case(pointer.storage_class());
+        } else if let Some(image) = ImageType::cast(ty) {
+            self.case(image.dim());
+            self.case(image.format());
+            image_capability(image).into_iter().for_each(|capability| self.capability(capability));
+        } else if let Some(matrix) = CooperativeMatrixType::cast(ty) {
+            self.capability(Capability::CooperativeMatrixKHR);
+            if matrix.element() == Type::BF16 {
+                self.capability(Capability::BFloat16CooperativeMatrixKHR);
+            }
+        } else if let Some(capability) = data_capability(ty, storage) {
+            self.capability(capability);
+        }
+    }
+}
+
+fn parts(ty: Type) -> Types {
+    match Members::of(ty) {
+        Some(Members::Listed(members)) => members.into(),
+        Some(Members::Alike(element, _)) => smallvec![element],
+        None => pointee(ty)
+            .or_else(|| SampledImageType::cast(ty).map(|sampled| *sampled.image()))
+            .or_else(|| ImageType::cast(ty).map(ImageType::element))
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// What an image needs beyond what its dimensionality and format do.
+fn image_capability(image: ImageType) -> Option<Capability> {
+    let is_storage = image.sampler_use() == ImageSamplerUse::NoSampler;
+    Some(match (image.dim(), image.arrayed(), is_storage) {
+        (Dim::Cube, ImageArrayed::Arrayed, false) => Capability::SampledCubeArray,
+        (Dim::Cube, ImageArrayed::Arrayed, true) => Capability::ImageCubeArray,
+        (Dim::Dim1D, _, true) => Capability::Image1D,
+        (Dim::Buffer, _, true) => Capability::ImageBuffer,
+        (Dim::Rect, _, true) => Capability::ImageRect,
+        (Dim::Dim2D, _, true) if image.sampling() == ImageSampling::MultiSampled => {
+            Capability::StorageImageMultisample
+        }
+        _ => return None,
+    })
+}
+
+/// Narrow numbers that only lie in an interface need less than those that are computed with.
+fn data_capability(ty: Type, storage: Option<StorageClass>) -> Option<Capability> {
+    use Capability::*;
+    use StorageClass::{Input, Output, PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform};
+    Some(match (ty.bit_width(), storage) {
+        _ if ty == Type::BF16 => BFloat16TypeKHR,
+        (Some(8), Some(PushConstant)) => StoragePushConstant8,
+        (Some(16), Some(PushConstant)) => StoragePushConstant16,
+        (Some(8), Some(StorageBuffer | PhysicalStorageBuffer)) => StorageBuffer8BitAccess,
+        (Some(16), Some(StorageBuffer | PhysicalStorageBuffer)) => StorageBuffer16BitAccess,
+        (Some(8), Some(Uniform)) => UniformAndStorageBuffer8BitAccess,
+        (Some(16), Some(Uniform)) => StorageUniform16,
+        (Some(16), Some(Input | Output)) => StorageInputOutput16,
+        (Some(16), _) if ty.is_float() => Float16,
+        (Some(64), _) if ty.is_float() => Float64,
+        (Some(8), _) => Int8,
+        (Some(16), _) => Int16,
+        (Some(64), _) => Int64,
+        _ if component_count(ty) > 4 => Vector16,
+        _ if RuntimeArrayType::cast(ty).is_some() => Shader,
+        _ if MatrixType::cast(ty).is_some() => Matrix,
+        _ if TensorArmType::cast(ty).is_some() => TensorsARM,
+        _ => return None,
+    })
+}
