@@ -67,6 +67,8 @@ pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
 pub use terrace_sparse_storage as sparse_storage;
 #[cfg(feature = "lowering")]
+pub use terrace_sparsifier as sparsifier;
+#[cfg(feature = "lowering")]
 pub use terrace_structured as structured;
 #[cfg(feature = "lowering")]
 pub use terrace_to_llvm as to_llvm;
@@ -98,6 +100,8 @@ pub fn pass_registry() -> PassRegistry {
     bufferize::register(&mut registry);
     #[cfg(feature = "lowering")]
     sparse_storage::register(&mut registry);
+    #[cfg(feature = "lowering")]
+    sparsifier::register(&mut registry);
     #[cfg(feature = "run")]
     execution::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));

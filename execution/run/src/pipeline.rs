@@ -51,12 +51,14 @@ impl LowerToLlvm {
             true => sparse::take_over_memory(ir, module),
             false => has_tensors && !module.pre_order(ir).any(|op| manages_memory(ir, op)),
         };
+        let sparse_kernels = format!("sparsification{{{}}}", self.target);
         let run = |ir: &mut Ir, list| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
         if has_tensors {
             run(ir, TO_LINALG)?;
         }
         shape_checks::insert(ir, module);
         if is_sparse {
+            run(ir, &sparse_kernels)?;
             run(ir, if self.target.has_runtime { SPARSE_WITH_RUNTIME } else { SPARSE })?;
         }
         if has_tensors {

@@ -6,6 +6,7 @@ mod packing;
 mod syntax;
 mod verify;
 
+pub use inverse::infer as infer_inverse;
 use packing::{PackedLevel, SliceBound};
 use terrace_api::prelude::*;
 

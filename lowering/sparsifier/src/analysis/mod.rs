@@ -1,0 +1,9 @@
+//! What a kernel computes, and how its loops should be arranged.
+
+pub mod body;
+pub mod kernel;
+pub mod lanes;
+pub mod lattice;
+pub mod order;
+pub mod plan;
+pub mod rules;
