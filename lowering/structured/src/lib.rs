@@ -17,7 +17,7 @@ mod strided_metadata;
 mod tensor_to_linalg;
 mod vector_to_scf;
 
-pub use affine_to_scf::LowerAffine;
+pub use affine_to_scf::{ExpandIndexOps, LowerAffine};
 pub use arith_expand::ArithExpand;
 pub use complex_to_standard::ComplexToStandard;
 pub use elementwise_to_linalg::ElementwiseToLinalg;
@@ -38,6 +38,7 @@ pub fn register(registry: &mut PassRegistry) {
     registry.register::<ArithExpand>();
     registry.register::<ComplexToStandard>();
     registry.register::<ElementwiseToLinalg>();
+    registry.register::<ExpandIndexOps>();
     registry.register::<ExpandRealloc>();
     registry.register::<ExpandStridedMetadata>();
     registry.register::<FoldMemRefAliases>();

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use terrace_affine::{DelinearizeIndexOp, LinearizeIndexOp};
 use terrace_api::prelude::*;
 use terrace_arith::{AddIOp, DivSIOp, FloorDivSIOp, IntegerOverflowFlags, MulIOp, RemSIOp};
-use terrace_conversion::Converter;
 
 use super::expand::non_negative_remainder;
 use crate::arithmetic::Arithmetic;
@@ -32,40 +31,37 @@ fn strides(b: &mut Builder<'_>, basis: &[Option<ValueOrAttr>], flags: IntegerOve
     strides
 }
 
-pub fn delinearize(op: DelinearizeIndexOp, c: &mut Converter<'_>) -> Option<()> {
-    let (index, basis) = (op.linear_index(c), op.basis(c));
-    let strides = strides(c, &basis, NSW | IntegerOverflowFlags::NUW);
+pub fn delinearize(op: DelinearizeIndexOp, b: &mut Builder<'_>) -> Values {
+    let (index, basis) = (op.linear_index(b), op.basis(b));
+    let strides = strides(b, &basis, NSW | IntegerOverflowFlags::NUW);
     let mut digits: Values = smallvec![index];
     if let Some(&first) = strides.first() {
-        let zero = c.index(0);
-        digits[0] = c.binary(FloorDivSIOp::def(), index, first);
+        let zero = b.index(0);
+        digits[0] = b.binary(FloorDivSIOp::def(), index, first);
         for (position, &stride) in strides.iter().enumerate() {
-            let remainder = c.binary(RemSIOp::def(), index, stride);
-            let rest = non_negative_remainder(c, [remainder, stride, zero], NSW);
-            digits.push(strides.get(position + 1).map_or(rest, |&next| c.binary(DivSIOp::def(), rest, next)));
+            let remainder = b.binary(RemSIOp::def(), index, stride);
+            let rest = non_negative_remainder(b, [remainder, stride, zero], NSW);
+            digits.push(strides.get(position + 1).map_or(rest, |&next| b.binary(DivSIOp::def(), rest, next)));
         }
     }
-    digits.truncate(op.result_count(c));
-    c.replace(op, &digits);
-    Some(())
+    digits.truncate(op.result_count(b));
+    digits
 }
 
 /// The terms that change least often are added first, so that their sums can leave the inner loops.
-pub fn linearize(op: LinearizeIndexOp, c: &mut Converter<'_>) -> Option<()> {
-    let (digits, basis) = (op.multi_index(c), op.basis(c));
-    let flags = if op.disjoint(c) { NSW | IntegerOverflowFlags::NUW } else { NSW };
-    let strides = strides(c, &basis, flags);
+pub fn linearize(op: LinearizeIndexOp, b: &mut Builder<'_>) -> Value {
+    let (digits, basis) = (op.multi_index(b), op.basis(b));
+    let flags = if op.disjoint(b) { NSW | IntegerOverflowFlags::NUW } else { NSW };
+    let strides = strides(b, &basis, flags);
     let mut terms = SmallVec::<[_; 4]>::new();
     for (position, digit) in digits.into_iter().enumerate() {
-        let term = strides.get(position).map_or(digit, |&stride| c.exact(MulIOp::def(), digit, stride, NSW));
-        terms.push((term, Reverse(loops_unchanged_in(c, *op, digit))));
+        let term = strides.get(position).map_or(digit, |&stride| b.exact(MulIOp::def(), digit, stride, NSW));
+        terms.push((term, Reverse(loops_unchanged_in(b, *op, digit))));
     }
     terms.sort_by_key(|&(_, loops)| loops);
     let sum =
-        terms.into_iter().map(|(term, _)| term).reduce(|sum, term| c.exact(AddIOp::def(), sum, term, NSW));
-    let sum = sum.unwrap_or_else(|| c.index(0));
-    c.replace(op, &[sum]);
-    Some(())
+        terms.into_iter().map(|(term, _)| term).reduce(|sum, term| b.exact(AddIOp::def(), sum, term, NSW));
+    sum.unwrap_or_else(|| b.index(0))
 }
 
 /// How many of the loops around `user` do not define `value`.

@@ -3,8 +3,10 @@
 mod control;
 mod digits;
 mod expand;
+mod index_ops;
 
 use expand::{expand_all, expand_extreme};
+pub use index_ops::ExpandIndexOps;
 use terrace_affine as affine;
 use terrace_api::prelude::*;
 use terrace_arith::{MaxSIOp, MinSIOp};
@@ -28,8 +30,16 @@ impl Pass for LowerAffine {
             .pattern(affine::ApplyOp::def(), |op, c| lower_map(op, c, MinSIOp::def()))
             .pattern(affine::MinOp::def(), |op, c| lower_map(op, c, MinSIOp::def()))
             .pattern(affine::MaxOp::def(), |op, c| lower_map(op, c, MaxSIOp::def()))
-            .pattern(affine::DelinearizeIndexOp::def(), digits::delinearize)
-            .pattern(affine::LinearizeIndexOp::def(), digits::linearize)
+            .pattern(affine::DelinearizeIndexOp::def(), |op, c| {
+                let digits = digits::delinearize(op, c);
+                c.replace(op, &digits);
+                Some(())
+            })
+            .pattern(affine::LinearizeIndexOp::def(), |op, c| {
+                let index = digits::linearize(op, c);
+                c.replace(op, &[index]);
+                Some(())
+            })
             .pattern(affine::ForOp::def(), control::lower_for)
             .pattern(affine::ParallelOp::def(), control::lower_parallel)
             .pattern(affine::IfOp::def(), control::lower_if)
