@@ -31,7 +31,7 @@ impl<'a> Hoisting<'a> {
     /// Whether `candidate`, whose operands are the same in each iteration, may run once before the loop.
     pub fn allows(&mut self, candidate: Op) -> Verdict {
         let Self { legality, op, .. } = *self;
-        if is_pure(legality.ir, candidate) {
+        if is_pure(legality.ir, candidate) && !may_divide_by_zero(legality.ir, candidate) {
             return Ok(());
         }
         let body =
@@ -54,6 +54,15 @@ impl<'a> Hoisting<'a> {
         }
         Ok(())
     }
+}
+
+/// The affine ops count as pure, but a division by a symbol traps once it is lowered.
+fn may_divide_by_zero(ir: &Ir, op: Op) -> bool {
+    let divides = |map: AffineMap| map.has_division() && !map.results().iter().all(|it| it.is_pure_affine());
+    let mut attrs = op.pre_order(ir).flat_map(|inner| inner.inherent_slots(ir)).flatten();
+    attrs.any(|attr| {
+        attr.as_affine_map().or_else(|| Some(attr.as_integer_set()?.as_map())).is_some_and(divides)
+    })
 }
 
 impl<'a> Body<'a> {

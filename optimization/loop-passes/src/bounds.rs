@@ -5,9 +5,6 @@ use terrace_affine::{AppliedMap, ApplyOp, ForOp};
 use terrace_api::prelude::*;
 use terrace_dependence::{Obstacle, Space, Verdict};
 
-pub(crate) const SEVERAL_LOWER_BOUNDS: Obstacle =
-    Obstacle::Shape("the loop starts at the greatest of several bounds");
-
 /// The results of `combine` for each result of `first` and the only one of `second`, in the simplest form.
 pub(crate) fn combined(
     ir: &Ir,
@@ -67,7 +64,7 @@ pub fn trip_counts(ir: &Ir, op: ForOp) -> Verdict<AppliedMap> {
         return i64::try_from(count).map(AppliedMap::constant).map_err(|_| Obstacle::TooLarge);
     }
     if op.lower_bound_map(ir).results().len() != 1 {
-        return Err(SEVERAL_LOWER_BOUNDS);
+        return Err(Obstacle::Shape("the loop starts at the greatest of several bounds"));
     }
     Ok(mapped(&difference(ir, &op.upper_bound(ir), &op.lower_bound(ir)), |span| span.ceil_div(step)))
 }

@@ -56,10 +56,7 @@ pub fn normalize(ir: &mut Ir, op: ForOp) -> Verdict {
     if op.constant_lower_bound(ir) == Some(0) && step == 1 {
         return Ok(());
     }
-    // This fails for several lower bounds, and for a count that overflows.
-    trip_counts(ir, op)?;
-    let counts = mapped(&difference(ir, &op.upper_bound(ir), &lower), |span| span.ceil_div(step));
-    let counter = op.induction_variable(ir);
+    let (counts, counter) = (trip_counts(ir, op)?, op.induction_variable(ir));
     let old_counter = combined(ir, &lower, &shifted(counter, 0), |start, count| start + count * step);
     let b = &mut Builder::before(ir, op);
     op.set_lower_bound(b, &AppliedMap::constant(0));

@@ -15,9 +15,6 @@ const MAX_UNROLLED_OPS: u64 = 1 << 20;
 /// The factor that asks for whole loops to be unrolled.
 const FULLY: i64 = -1;
 
-pub(crate) const TOO_FEW_ITERATIONS: Obstacle =
-    Obstacle::Shape("the loop has fewer iterations than the factor");
-
 /// Repeats the bodies of innermost loops.
 #[derive(Clone, Debug)]
 pub struct LoopUnroll {
@@ -98,7 +95,7 @@ impl Pass for LoopUnroll {
                 let verdict = self.unroll_one(ir, op);
                 explained(ir, self.remarks, *op, "unrolled", verdict);
             }
-            if ir.revision() == revision {
+            if ir.revision() == revision || function.size_estimate(ir) as u64 > MAX_UNROLLED_OPS {
                 break;
             }
         }
@@ -111,11 +108,11 @@ impl LoopUnroll {
     fn unroll_one(&self, ir: &mut Ir, op: ForOp) -> Verdict {
         let Ok(factor) = u64::try_from(self.factor) else { return unroll_fully(ir, op) };
         let is_short = constant_trip_count(ir, op).is_some_and(|count| count < factor);
-        let would_leave_remainder = || is_short || !has_trips_in_multiples(ir, op, factor);
-        if if self.up_to_factor { is_short } else { self.cleanup && would_leave_remainder() } {
-            return unroll_fully(ir, op);
-        }
-        unroll(ir, op, factor)
+        let is_for_full_unrolling = match self.up_to_factor {
+            true => is_short,
+            false => self.cleanup && (is_short || !has_trips_in_multiples(ir, op, factor)),
+        };
+        if is_for_full_unrolling { unroll_fully(ir, op) } else { unroll(ir, op, factor) }
     }
 }
 
@@ -163,7 +160,7 @@ pub fn unroll(ir: &mut Ir, op: ForOp, factor: u64) -> Verdict {
 pub(crate) fn widen(ir: &mut Ir, op: ForOp, factor: u64) -> Verdict<i64> {
     let (step, stride) = (op.step(ir), stride(ir, op, factor)?);
     if constant_trip_count(ir, op).is_some_and(|count| count < factor) {
-        return Err(TOO_FEW_ITERATIONS);
+        return Err(Obstacle::Shape("the loop has fewer iterations than the factor"));
     }
     if (op.pre_order(ir).count() as u64).saturating_mul(factor) > MAX_UNROLLED_OPS {
         return Err(Obstacle::TooLarge);

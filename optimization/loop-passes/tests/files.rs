@@ -1,8 +1,10 @@
 //! Runs the `.mlir` files beside this one.
 
+mod reordering;
+
 use terrace_testing::{Context, Opt, PassRegistry};
 
-fn main() -> std::process::ExitCode {
+fn context() -> Context {
     let dialects = [
         &terrace_affine::DIALECT,
         &terrace_builtin::DIALECT,
@@ -11,8 +13,12 @@ fn main() -> std::process::ExitCode {
         &terrace_scf::DIALECT,
         &terrace_vector::DIALECT,
     ];
-    let context = dialects.into_iter().fold(Context::new(), Context::with_dialect);
+    dialects.into_iter().fold(Context::new(), Context::with_dialect)
+}
+
+fn main() -> std::process::ExitCode {
     let mut passes = PassRegistry::new();
     terrace_loop_passes::register(&mut passes);
-    terrace_testing::run(Opt::new(context, passes))
+    let others = terrace_testing::trials![reordering::transformed_bands_keep_their_points];
+    terrace_testing::run_with(Opt::new(context(), passes), others)
 }

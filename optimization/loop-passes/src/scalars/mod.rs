@@ -49,9 +49,8 @@ fn replace(ir: &mut Ir, aliasing: &Aliasing, root: Op, remarks: bool) {
     };
     forwarding.regions(root);
     let Forwarding { mut accesses, replacements, remarks, .. } = forwarding;
-    let replaced: FxHashMap<Op, Op> = replacements.iter().copied().collect();
-    let holders = root.pre_order_where(ir, |op| op == root || op.inner_arena(ir).is_none());
-    let holders = holders.filter(|&op| op == root || op.inner_arena(ir).is_none());
+    let replaced: FxHashSet<Op> = replacements.iter().map(|&(load, _)| load).collect();
+    let holders = root.pre_order_in_body(ir).filter(|&op| op == root || op.inner_arena(ir).is_none());
     let blocks = holders.flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
     let dead: Vec<_> = blocks.flat_map(|block| accesses.dead_stores(block, &replaced)).collect();
     remarks.into_iter().for_each(|remark| ir.report(remark));
@@ -113,10 +112,10 @@ impl Accesses<'_> {
     }
 
     /// The affine stores of `block` that a later one of it overwrites before anything may read them.
-    fn dead_stores(&mut self, block: Block, replaced: &FxHashMap<Op, Op>) -> Vec<Op> {
+    fn dead_stores(&mut self, block: Block, replaced: &FxHashSet<Op>) -> Vec<Op> {
         let (ir, mut overwritten, mut dead) = (self.ir, Table::new(self.ir, self.aliasing), Vec::new());
         for op in block.ops_reversed(ir) {
-            for inner in op.pre_order_in_body(ir).filter(|inner| !replaced.contains_key(inner)) {
+            for inner in op.pre_order_in_body(ir).filter(|inner| !replaced.contains(inner)) {
                 if inner != op && overwritten.is_empty() {
                     break;
                 }

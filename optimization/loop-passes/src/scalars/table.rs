@@ -120,6 +120,10 @@ impl<'a, T> Table<'a, T> {
         let Some(families) = self.families.get_mut(&root) else { return };
         families.retain_mut(|family| {
             edit(family);
+            // Going through a table takes as long as its capacity.
+            if family.entries.capacity() > 8 * MAX_COMPARED.max(family.entries.len()) {
+                family.entries.shrink_to_fit();
+            }
             !family.entries.is_empty()
         });
         if families.is_empty() {

@@ -17,6 +17,10 @@ use terrace::execution::Backend;
 
 use crate::command::{feed, terrace, text};
 
+/// LLVM takes longer than all other variants together, so it gets only the first seeds of each period.
+const LLVM_SEEDS: u64 = 100;
+const LLVM_PERIOD: u64 = 1000;
+
 /// One kind of random program.
 pub struct Family {
     pub name: &'static str,
@@ -39,7 +43,7 @@ impl Family {
             .filter_map(|seed| {
                 let program = (self.generate)(Rng::with_seed(seed));
                 let pipelines = self.pipelines.iter().copied().skip(seed as usize % shares).step_by(shares);
-                let complaint = compare(&program, pipelines).err()?;
+                let complaint = compare(&program, pipelines, seed % LLVM_PERIOD < LLVM_SEEDS).err()?;
                 let path = format!("{}/{}-{seed}.mlir", env!("CARGO_TARGET_TMPDIR"), self.name);
                 std::fs::write(&path, program).unwrap();
                 Some(format!("{path}: {complaint}"))
@@ -49,7 +53,7 @@ impl Family {
     }
 }
 
-fn compare<'a>(program: &str, pipelines: impl Iterator<Item = &'a str>) -> Result<(), String> {
+fn compare<'a>(program: &str, pipelines: impl Iterator<Item = &'a str>, on_llvm: bool) -> Result<(), String> {
     let expected = output_of("run -O0", program)?;
     if expected.is_empty() {
         return Err("it prints nothing".to_owned());
@@ -63,7 +67,7 @@ fn compare<'a>(program: &str, pipelines: impl Iterator<Item = &'a str>) -> Resul
         }
     };
     expect("run", program)?;
-    if Backend::Llvm.is_available() {
+    if on_llvm && Backend::Llvm.is_available() {
         expect("run --backend=llvm", program)?;
     }
     let mut tried = HashSet::from([output_of("opt", program)?]);

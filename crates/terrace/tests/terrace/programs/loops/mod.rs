@@ -81,14 +81,14 @@ fn support(element: &str, buffer: &str) -> String {
             "%zero = arith.constant 0 : index
   %one = arith.constant 1 : index
   %side = arith.constant {SIDE} : index
-  %all = arith.muli %side, %side : index
   %factor = arith.constant 1000003 : i32
-  %last = scf.for %k = %zero to %all step %one iter_args(%old = %seed) -> i32 {{
-    %i = arith.divui %k, %side : index
-    %j = arith.remui %k, %side : index
+  %last = scf.for %i = %zero to %side step %one iter_args(%start = %seed) -> i32 {{
+    %end = scf.for %j = %zero to %side step %one iter_args(%old = %start) -> i32 {{
     %scaled = arith.muli %old, %factor : i32
     {body}
     scf.yield %next : i32
+    }}
+    scf.yield %end : i32
   }}
   return %last : i32"
         )
