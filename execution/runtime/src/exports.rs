@@ -40,7 +40,7 @@ pub fn helper(name: &str) -> Option<usize> {
         "_mlir_ciface_stdSortF32" => sort::<f32> as Address,
         "_mlir_ciface_stdSortF64" => sort::<f64> as Address,
         "memrefCopy" => copy as Address,
-        "mlirAlloc" | "_mlir_memref_to_llvm_alloc" => libc::malloc as Address,
+        "malloc" | "mlirAlloc" | "_mlir_memref_to_llvm_alloc" => allocate as Address,
         "mlirAlignedAlloc" | "_mlir_memref_to_llvm_aligned_alloc" => allocate_aligned as Address,
         "mlirFree" | "mlirAlignedFree" | "_mlir_memref_to_llvm_free" => libc::free as Address,
         "__truncsfhf2" => truncate::<f32, 10> as Address,
@@ -159,6 +159,27 @@ unsafe extern "C" fn sort<T: Copy + PartialOrd>(count: usize, descriptor: *const
     let is_nan = |element: &T| element.partial_cmp(element) != Some(Ordering::Equal);
     elements.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or_else(|| is_nan(a).cmp(&is_nan(b))));
     view.assign(elements);
+}
+
+/// C's `malloc`. A large block asks for huge pages, since faulting in small ones costs more than filling them.
+extern "C" fn allocate(size: usize) -> *mut c_void {
+    let memory = unsafe { libc::malloc(size) };
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        if size >= 2 * HUGE_PAGE && !memory.is_null() {
+            let skipped = memory.align_offset(HUGE_PAGE);
+            // This is advice on whole pages within the block, and a refusal changes nothing.
+            unsafe {
+                libc::madvise(
+                    memory.add(skipped),
+                    (size - skipped) / HUGE_PAGE * HUGE_PAGE,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+    memory
 }
 
 extern "C" fn allocate_aligned(alignment: usize, size: usize) -> *mut c_void {

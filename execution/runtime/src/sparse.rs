@@ -137,7 +137,7 @@ extern "C" fn reader_count(reader: &Reader) -> usize {
     reader.count
 }
 
-/// Fills the buffers, and tells that they are not known to be sorted. `order` has the dimension of each level.
+/// Fills the buffers, and tells whether they are known to be sorted. `order` has the dimension of each level.
 unsafe extern "C" fn move_entries<T: Number>(
     reader: &mut Reader,
     order: &List<usize>,
@@ -150,8 +150,7 @@ unsafe extern "C" fn move_entries<T: Number>(
     let entries = entries.filter(|_| order.len() == rank && order.iter().all(|&dim| dim < rank));
     let entries =
         or_fail(entries.ok_or_else(|| error!("a file is read once, in its own type, and with no blocks")));
-    unsafe { entries.move_to(order, coordinates.elements(), values.elements()) };
-    false
+    unsafe { entries.move_sorted(order, coordinates.elements(), values.elements()) }
 }
 
 extern "C" fn drop_reader(_: Box<Reader>) {}

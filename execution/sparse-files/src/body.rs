@@ -4,33 +4,10 @@ use terrace_source::Source;
 use terrace_support::threads;
 
 use crate::fields::{Fields, Result};
+use crate::piece::Piece;
 
 /// About how many bytes one thread reads at a time.
 const PIECE_BYTES: usize = 1 << 20;
-
-/// The entries of some adjacent lines.
-pub struct Piece<T> {
-    /// Those of the first entry, then those of the second, and so on.
-    pub coordinates: Vec<u64>,
-    pub values: Vec<T>,
-}
-
-impl<T> Default for Piece<T> {
-    fn default() -> Self {
-        Self { coordinates: Vec::new(), values: Vec::new() }
-    }
-}
-
-impl<T> Piece<T> {
-    /// Adds the coordinates of an entry, which are written from 1 up to `sizes`.
-    #[inline]
-    pub fn read_coordinates(&mut self, fields: &mut Fields<'_>, sizes: &[u64]) -> Result {
-        for &size in sizes {
-            self.coordinates.push(fields.number("a coordinate", 1..=size)? - 1);
-        }
-        Ok(())
-    }
-}
 
 /// Has `read_line` read each line of `source` from `start` on. If a count is `promised`, there must be that many.
 pub fn read_lines<T: Send + Clone>(
@@ -50,15 +27,14 @@ pub fn read_lines<T: Send + Clone>(
     }
     let read_piece = |scratch: &mut Piece<T>, range: std::ops::Range<usize>| {
         let (mut fields, mut lines) = (Fields { text: &text[..range.end], at: range.start }, 0);
-        scratch.coordinates.clear();
-        scratch.values.clear();
+        scratch.clear();
         while fields.next_line() {
             read_line(&mut fields, scratch)?;
             fields.end_line()?;
             lines += 1;
         }
         source.release(range);
-        Ok((lines, Piece { coordinates: scratch.coordinates.clone(), values: scratch.values.clone() }))
+        Ok((lines, scratch.clone()))
     };
     let pieces = threads::map_with(true, ranges, Piece::default, read_piece);
     let (lines, pieces): (Vec<u128>, _) = pieces.into_iter().collect::<Result<_>>()?;

@@ -24,7 +24,7 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) {
         while matches!(self.text.get(self.at), Some(b' ' | b'\t' | b'\r')) {
             self.at += 1;
@@ -32,7 +32,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Moves to the first field of the next line that is neither blank nor a comment, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn next_line(&mut self) -> bool {
         loop {
             match self.text.get(self.at) {
@@ -49,13 +49,13 @@ impl<'a> Fields<'a> {
             .map_or(self.text.len(), |length| self.at + length + 1);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_at_line_end(&mut self) -> bool {
         self.skip_blanks();
         matches!(self.text.get(self.at), None | Some(b'\n'))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_line(&mut self) -> Result {
         if self.is_at_line_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
     }
@@ -73,7 +73,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Takes the next field if `parse` takes all of it.
-    #[inline]
+    #[inline(always)]
     pub fn take<T>(&mut self, parse: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
         self.skip_blanks();
         let (value, length) = parse(&self.text[self.at..])?;
@@ -84,18 +84,23 @@ impl<'a> Fields<'a> {
     }
 
     /// Takes a whole number within `range`, which is `what`.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, what: &str, range: std::ops::RangeInclusive<u64>) -> Result<u64> {
         let parse = |text: &[u8]| {
             let sign = usize::from(text.first() == Some(&b'+'));
             let (number, digits) = parse_digits(&text[sign..])?;
             range.contains(&number).then_some((number, sign + digits))
         };
-        self.take(parse).ok_or_else(|| match (*range.start(), *range.end()) {
-            (least, LARGEST) => self.expected(format_args!("{what} of {least} or more")),
-            (least, most) if least == most => self.expected(format_args!("{what} of {least}")),
-            (least, most) => self.expected(format_args!("{what} from {least} to {most}")),
-        })
+        self.take(parse).ok_or_else(|| self.expected_within(what, *range.start(), *range.end()))
+    }
+
+    #[cold]
+    fn expected_within(&mut self, what: &str, least: u64, most: u64) -> Fault {
+        match most {
+            LARGEST => self.expected(format_args!("{what} of {least} or more")),
+            _ if least == most => self.expected(format_args!("{what} of {least}")),
+            _ => self.expected(format_args!("{what} from {least} to {most}")),
+        }
     }
 
     /// Takes the size of a dimension, which must be the one that is `known`.
@@ -146,16 +151,19 @@ impl<'a> Fields<'a> {
     }
 
     /// Takes a number of type `T`.
-    #[inline]
+    #[inline(always)]
     pub fn real<T: Number>(&mut self) -> Result<T> {
-        self.take(T::parse).or_else(|| self.take(parse_fortran)).ok_or_else(|| {
-            self.expected(if T::FIELD == i64::FIELD { "an integer, as the tensor holds" } else { "a number" })
-        })
+        self.take(T::parse).map_or_else(|| self.unusual_real(), Ok)
+    }
+
+    #[cold]
+    fn unusual_real<T: Number>(&mut self) -> Result<T> {
+        let what = if T::FIELD == i64::FIELD { "an integer, as the tensor holds" } else { "a number" };
+        self.take(parse_fortran).ok_or_else(|| self.expected(what))
     }
 }
 
 /// Fortran writes the exponent of a double as in `1.5D+03`.
-#[cold]
 fn parse_fortran<T: Number>(text: &[u8]) -> Option<(T, usize)> {
     let field = text.split(u8::is_ascii_whitespace).next()?;
     T::parse(

@@ -34,10 +34,8 @@ pub fn read<T: Number>(source: &Source, shape: &[Option<u64>]) -> Result<Entries
         piece.values.push(value);
         Ok(())
     })?;
-    let extent = |dim| {
-        let coordinates = pieces.iter().flat_map(|piece| piece.coordinates.iter().skip(dim).step_by(rank));
-        coordinates.max().map_or(0, |last| last + 1)
-    };
+    let extent =
+        |dim| pieces.iter().flat_map(|piece| piece.column(dim, rank)).max().map_or(0, |last| last + 1);
     let sizes = known.iter().enumerate().map(|(dim, size)| size.unwrap_or_else(|| extent(dim))).collect();
     Ok(Entries { sizes, pieces })
 }

@@ -8,6 +8,8 @@ mod fields;
 mod frostt;
 mod market;
 mod number;
+mod piece;
+mod rows;
 mod writing;
 
 use std::path::Path;
@@ -18,8 +20,8 @@ use terrace_source::{Diagnostic, Place, Result, Source};
 use terrace_support::threads;
 pub use writing::write;
 
-use crate::body::Piece;
 use crate::fields::Fault;
+use crate::piece::Piece;
 
 /// The syntax of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -71,6 +73,25 @@ impl<T: Number> Entries<T> {
         self.pieces.iter().map(|piece| piece.values.len()).sum()
     }
 
+    /// As [`Entries::move_to`], but the entries of a large matrix are also sorted. Tells whether they were.
+    pub fn move_sorted(self, order: &[usize], coordinates: &mut [u64], values: &mut [T]) -> bool {
+        match self.sizes[..] {
+            [rows, columns] if self.pieces.len() > 1 && rows.max(columns) <= 1 << u32::BITS => {
+                rows::move_sorted(
+                    self.pieces,
+                    [rows, columns],
+                    order[0],
+                    coordinates.as_chunks_mut().0,
+                    values,
+                )
+            }
+            _ => {
+                self.move_to(order, coordinates, values);
+                false
+            }
+        }
+    }
+
     /// Moves the entries into two lists. Each entry's coordinates are those of the dimensions in `order`.
     ///
     /// # Panics
@@ -80,8 +101,7 @@ impl<T: Number> Entries<T> {
         let (rank, is_large) = (self.sizes.len(), self.pieces.len() > 1);
         let assign = |piece: Piece<T>| {
             let (own_coordinates, own_values);
-            (own_coordinates, coordinates) =
-                std::mem::take(&mut coordinates).split_at_mut(piece.coordinates.len());
+            (own_coordinates, coordinates) = std::mem::take(&mut coordinates).split_at_mut(piece.low.len());
             (own_values, values) = std::mem::take(&mut values).split_at_mut(piece.values.len());
             (piece, own_coordinates, own_values)
         };
@@ -90,9 +110,10 @@ impl<T: Number> Entries<T> {
             self.pieces.into_iter().map(assign).collect(),
             |(piece, coordinates, values)| {
                 values.copy_from_slice(&piece.values);
-                for (to, from) in coordinates.chunks_exact_mut(rank).zip(piece.coordinates.chunks_exact(rank))
-                {
-                    to.iter_mut().zip(order).for_each(|(to, &dim)| *to = from[dim]);
+                for (entry, own) in coordinates.chunks_exact_mut(rank).enumerate() {
+                    own.iter_mut()
+                        .zip(order)
+                        .for_each(|(at, dim)| *at = piece.coordinate(entry * rank + dim));
                 }
             },
         );

@@ -3,9 +3,10 @@
 use terrace_source::Source;
 
 use crate::Entries;
-use crate::body::{Piece, read_lines};
+use crate::body::read_lines;
 use crate::fields::{Fields, LARGEST, Result};
 use crate::number::{Complex, Number, parse_integer};
+use crate::piece::Piece;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
@@ -63,9 +64,11 @@ pub fn read<T: Number>(source: &Source, shape: &[Option<u64>]) -> Result<Entries
         None => vec![read_array(source, fields.at, &header)?],
     };
     if shape.len() < header.sizes.len() {
-        pieces
-            .iter_mut()
-            .for_each(|piece| piece.coordinates = piece.coordinates.iter().copied().step_by(2).collect());
+        for piece in &mut pieces {
+            let mut matrix = std::mem::take(piece);
+            matrix.column(0, 2).for_each(|row| piece.push_coordinate(row));
+            piece.values.append(&mut matrix.values);
+        }
     }
     Ok(Entries { sizes: header.sizes[..shape.len()].to_vec(), pieces })
 }
@@ -86,7 +89,7 @@ fn read_array<T: Number>(source: &Source, start: usize, header: &Header) -> Resu
     let mut entries = Piece::default();
     for (value, place) in pieces.into_iter().flat_map(|piece| piece.values).zip(places) {
         if value != T::default() {
-            entries.coordinates.extend(&place[..header.sizes.len()]);
+            place[..header.sizes.len()].iter().for_each(|&at| entries.push_coordinate(at));
             header.finish_entry(&mut entries, value);
         }
     }
@@ -131,7 +134,7 @@ impl Header {
     }
 
     /// Gives `value` to the last coordinates in `piece`, and adds the mirror image.
-    #[inline]
+    #[inline(always)]
     fn finish_entry<T: Number>(&self, piece: &mut Piece<T>, value: T) {
         piece.values.push(value);
         let mirrored = match self.symmetry {
@@ -140,17 +143,17 @@ impl Header {
             Symmetry::Skew => value.negated(),
             Symmetry::Hermitian => value.conjugate(),
         };
-        if let Some(&[row, column]) = piece.coordinates.last_chunk()
-            && row != column
-        {
-            piece.coordinates.extend([column, row]);
+        let [row, column] = [2, 1].map(|back| piece.coordinate(piece.low.len() - back));
+        if row != column {
+            piece.push_coordinate(column);
+            piece.push_coordinate(row);
             piece.values.push(mirrored);
         }
     }
 }
 
 impl Field {
-    #[inline]
+    #[inline(always)]
     fn read<T: Number>(self, fields: &mut Fields<'_>) -> Result<T> {
         let mut integer = |least: i128, most: i128, what| {
             let parse =

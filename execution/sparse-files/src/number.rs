@@ -10,7 +10,7 @@ pub trait Number: bytemuck::Pod + Default + PartialEq + Send + Sync {
     /// The word for it in a Matrix Market header.
     const FIELD: &str;
 
-    /// The number nearest to `integer`.
+    /// The number nearest to `integer`, which fits an `i64` or a `u64`.
     fn from_integer(integer: i128) -> Self;
 
     /// The real number that starts `text`, and the length of its spelling.
@@ -41,11 +41,12 @@ macro_rules! floats {
         impl Number for $float {
             const FIELD: &str = "real";
 
-            fn from_integer(integer: i128) -> Self {
-                i64::try_from(integer).map_or_else(|_| integer as Self, |narrow| narrow as Self)
+            #[inline(always)]
+    fn from_integer(integer: i128) -> Self {
+                if integer < 0 { integer as i64 as Self } else { integer as u64 as Self }
             }
 
-            #[inline]
+            #[inline(always)]
             fn parse(text: &[u8]) -> Option<(Self, usize)> {
                 // Entries add up from zero, so none is -0.
                 fast_float2::parse_partial::<Self, _>(text).ok().map(|(float, length)| (float + 0.0, length))
@@ -72,6 +73,7 @@ floats!(f32, f64);
 impl Number for i64 {
     const FIELD: &str = "integer";
 
+    #[inline(always)]
     fn from_integer(integer: i128) -> Self {
         integer as Self
     }
@@ -96,6 +98,7 @@ impl Number for i64 {
 impl<T: Number> Number for Complex<T> {
     const FIELD: &str = "complex";
 
+    #[inline(always)]
     fn from_integer(integer: i128) -> Self {
         [T::from_integer(integer), T::default()]
     }
@@ -128,8 +131,11 @@ impl<T: Number> Number for Complex<T> {
 }
 
 /// The digits that start `text` as a number, if it fits, and how many there are.
-#[inline]
+#[inline(always)]
 pub(crate) fn parse_digits(text: &[u8]) -> Option<(u64, usize)> {
+    if let Some(short) = text.first_chunk().and_then(|&word| parse_short(word)) {
+        return Some(short);
+    }
     let (mut number, mut length) = (0_u64, 0);
     while let Some(digit @ 0..=9) = text.get(length).map(|byte| byte.wrapping_sub(b'0')) {
         number = number.checked_mul(10)?.checked_add(digit.into())?;
@@ -138,8 +144,23 @@ pub(crate) fn parse_digits(text: &[u8]) -> Option<(u64, usize)> {
     (length > 0).then_some((number, length))
 }
 
+/// Reads from one to seven digits at once, so that no branch depends on how many there are.
+#[inline(always)]
+fn parse_short(word: [u8; 8]) -> Option<(u64, usize)> {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(word) ^ (EACH_BYTE * u64::from(b'0'));
+    let others = (digits | digits.wrapping_add(EACH_BYTE * (0x80 - 10))) & (EACH_BYTE * 0x80);
+    let length @ 1..8 = others.trailing_zeros() as usize / 8 else { return None };
+    // Each step joins neighbours: digits into pairs, pairs into fours, and those into the number.
+    let join =
+        |parts: u64, bits: u32, scale: u64, mask: u64| (parts.wrapping_mul(scale << bits | 1) >> bits) & mask;
+    let pairs = join(digits << (64 - 8 * length), 8, 10, 0x00ff_00ff_00ff_00ff);
+    let fours = join(pairs, 16, 100, 0x0000_ffff_0000_ffff);
+    Some((join(fours, 32, 10_000, u64::MAX), length))
+}
+
 /// The whole number that starts `text`. It may be spelled as a float, up to the size at which floats skip integers.
-#[inline]
+#[inline(always)]
 pub(crate) fn parse_integer(text: &[u8]) -> Option<(i128, usize)> {
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     let sign = usize::from(matches!(text.first(), Some(b'-' | b'+')));

@@ -3,16 +3,18 @@
 use terrace_api::prelude::*;
 use terrace_func::{CallOp, FuncOp, ReturnOp};
 
-/// The functions that have been added so far.
+/// What holds for the whole module, and the functions that have been added to it so far.
 pub struct Helpers {
     /// See [`LowerSparseStorage::has_runtime`](crate::LowerSparseStorage::has_runtime).
     pub has_runtime: bool,
+    /// Whether the program may write through a view of an array, so that a new tensor must not share an old one's.
+    pub may_write_arrays: bool,
     defined: FxHashMap<(Op, String), (Name, Types)>,
 }
 
 impl Helpers {
-    pub fn new(has_runtime: bool) -> Self {
-        Self { has_runtime, defined: FxHashMap::default() }
+    pub fn new(has_runtime: bool, may_write_arrays: bool) -> Self {
+        Self { has_runtime, may_write_arrays, defined: FxHashMap::default() }
     }
 
     /// Calls the function that `body` builds. `base` starts its name, and `variant` tells it from others of that base.

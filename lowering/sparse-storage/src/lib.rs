@@ -53,10 +53,12 @@ impl Pass for LowerSparseStorage {
     }
 
     fn run(&self, ir: &mut Ir, module: Op, _: &mut PassContext) -> Result {
-        sparse_ops(ir, module).into_iter().try_for_each(|op| require_storage(ir, op))?;
-        let helpers = &mut Helpers::new(self.has_runtime);
+        let given = sparse_ops(ir, module);
+        given.iter().try_for_each(|&op| require_storage(ir, op))?;
+        let helpers =
+            &mut Helpers::new(self.has_runtime, given.iter().any(|&op| ops::may_write_array(ir, op)));
         // The loops go first, since insertions are followed through the values that they carry.
-        for op in sparse_ops(ir, module) {
+        for op in given {
             if !op.is_erased(ir) {
                 let b = &mut Builder::before(ir, op);
                 ops::lower_loop(b, helpers, op).map_err(|error| op.blame(b, error))?;

@@ -58,7 +58,11 @@ impl Layout {
     /// The layout that the type `memref` states, if it leaves nothing unknown.
     pub fn of_static_type(memref: Type) -> Option<Self> {
         let known = |&number: &i64| (number != DYNAMIC).then_some(Extent::Static(number));
-        let (strides, offset) = memref.strides_and_offset()?;
+        let (mut strides, offset) = memref.strides_and_offset()?;
+        if memref.element_count() == Some(0) {
+            // The strides outside a dimension of size 0 are left open, since no element depends on them.
+            strides.iter_mut().filter(|stride| **stride == DYNAMIC).for_each(|stride| *stride = 0);
+        }
         Some(Self {
             offset: known(&offset)?,
             sizes: memref.shape()?.iter().map(known).collect::<Option<_>>()?,

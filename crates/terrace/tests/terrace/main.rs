@@ -12,4 +12,6 @@ mod programs;
 mod random;
 #[cfg(feature = "run")]
 mod run;
+#[cfg(feature = "run")]
+mod storage;
 mod threads;

@@ -13,18 +13,18 @@ const ADD: &str = "func.func @main(%a: tensor<?x3xf32>, %b: tensor<?x3xf32>) -> 
 }";
 
 /// The exit status, the output and the messages.
-fn run(folder: &Path, flags: &str, program: &str) -> (i32, String, String) {
+pub fn run(folder: &Path, flags: &str, program: &str) -> (i32, String, String) {
     let output = feed(terrace(&["run"]).args(flags.split_whitespace()).current_dir(folder), program);
     (output.status.code().unwrap(), text(&output.stdout).to_owned(), text(&output.stderr).to_owned())
 }
 
-fn printed(flags: &str, program: &str) -> String {
+pub fn printed(flags: &str, program: &str) -> String {
     let (status, output, messages) = run(Path::new("."), flags, program);
     assert_eq!((status, messages.as_str()), (0, ""));
     output
 }
 
-fn first_error(folder: &Path, flags: &str, program: &str) -> String {
+pub fn first_error(folder: &Path, flags: &str, program: &str) -> String {
     let (status, _, messages) = run(folder, flags, program);
     assert_eq!(status, 1, "{messages}");
     messages.lines().next().unwrap().to_owned()

@@ -7,8 +7,8 @@ use terrace_arith::CmpIPredicate::Ule;
 use terrace_memref::{Container, MemRefs, ReinterpretCastOp, SubViewOp};
 use terrace_shaped::Slice;
 use terrace_sparse_tensor::{
-    AssembleOp, CoordinatesBufferOp, DisassembleOp, LevelArrayOp, LevelFormat, PositionsOp, SparseFormat,
-    StorageArray,
+    ArrayOp, AssembleOp, CoordinatesBufferOp, DisassembleOp, LevelArrayOp, LevelFormat, PositionsOp,
+    SparseFormat, StorageArray,
 };
 use terrace_tensor::{FromElementsOp, InsertOp};
 
@@ -238,6 +238,26 @@ pub fn view(b: &mut Builder<'_>, op: Op) -> Value {
         );
     }
     MemRefs::cast_if_needed(b, ty, buffer)
+}
+
+/// Whether `op` views an array, and not all that is done with the view can be seen to only read it.
+pub fn may_write_array(ir: &Ir, op: Op) -> bool {
+    let mut views =
+        if op.is::<ArrayOp>(ir) || op.is::<LevelArrayOp>(ir) { op.results(ir) } else { Values::new() };
+    while let Some(view) = views.pop() {
+        for user in view.users(ir) {
+            let is_harmless =
+                |effect: &Effect| effect.kind == EffectKind::Read || effect.on.is_some_and(|on| on != view);
+            if user.has(ir, Traits::Terminator)
+                || !own_effects(ir, user).is_some_and(|all| all.iter().all(is_harmless))
+                || user.implements::<dyn RegionBranch>(ir)
+            {
+                return true;
+            }
+            views.extend(user.iter_results(ir).filter(|result| result.ty(ir).is_memref()));
+        }
+    }
+    false
 }
 
 pub fn disassemble(b: &mut Builder<'_>, op: DisassembleOp) -> Values {

@@ -5,9 +5,10 @@ mod buffers;
 mod files;
 mod loops;
 mod print;
-pub mod rearrange;
+mod rearrange;
 pub mod specifiers;
 
+pub use arrays::may_write_array;
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::Eq;
 use terrace_arith::ConstantOp;
@@ -56,6 +57,7 @@ pub fn lower(b: &mut Builder<'_>, helpers: &mut Helpers, op: Op) -> Result {
         return Ok(());
     }
     let results = match one_result(b, helpers, op)? {
+        Some(result) if helpers.may_write_arrays && makes_own_tensor(b, op) => smallvec![unshared(b, result)],
         Some(result) => smallvec![result],
         None => by_kind!(op in b {
             sparse::TranslateOp => translate(b, op)?,
@@ -70,6 +72,20 @@ pub fn lower(b: &mut Builder<'_>, helpers: &mut Helpers, op: Op) -> Result {
     };
     b.replace_op(op, &results);
     Ok(())
+}
+
+/// Whether `op` gives a sparse tensor that is no view, although it may have been given the arrays of an operand.
+fn makes_own_tensor(ir: &Ir, op: Op) -> bool {
+    (op.is::<AllocTensorOp>(ir) || op.is::<sparse::AssembleOp>(ir) || op.is::<sparse::ConvertOp>(ir))
+        && SparseFormat::describes(op.result(ir, 0).ty(ir))
+}
+
+fn unshared(b: &mut Builder<'_>, tensor: Value) -> Value {
+    let mut storage = Storage::of(b, tensor);
+    for array in &mut storage.arrays {
+        *array = AllocTensorOp::build(b, array.ty(b), &[], Some(*array), None).result(b);
+    }
+    storage.tensor(b)
 }
 
 fn one_result(b: &mut Builder<'_>, helpers: &mut Helpers, op: Op) -> Result<Option<Value>> {
