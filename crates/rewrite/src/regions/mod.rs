@@ -45,8 +45,9 @@ pub(crate) fn simplify_body(
     changed |= liveness::erase_dead_code(b, contents);
     if level == RegionSimplification::Aggressive {
         for region in contents.branching_regions(b) {
-            let has_roles = region.parent_op(b).is_some_and(|op| op.implements::<dyn RequiredBlocks>(b));
-            changed |= !has_roles && merge::merge_alike_blocks(b, region);
+            let owner = region.parent_op(b).and_then(|op| op.interface::<dyn RequiredBlocks>(b));
+            changed |=
+                owner.is_none_or(|owner| owner.may_merge_blocks(b)) && merge::merge_alike_blocks(b, region);
         }
         for region in contents.branching_regions(b) {
             changed |= arguments::erase_redundant(b, region);
