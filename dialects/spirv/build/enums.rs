@@ -98,6 +98,8 @@ grammar_enums! {
         MemoryAccess = "memory_access" "a memory access"
         MemorySemantics = "memory_semantics" "a kind of memory semantics"
         SelectionControl = "selection_control" "a selection control"
+        TensorAddressingOperands = "tensor_addressing_operands" "a tensor addressing operand"
+        TensorOperands = "tensor_operands" "a tensor operand"
     }
 }
 

@@ -1,8 +1,9 @@
-//! Writes the dialect's enums, and what each case and instruction requires, from the grammar in `rspirv`.
+//! Writes the dialect's enums, its instructions and what each requires, from the grammar in `rspirv`.
 //!
 //! Doing so here keeps the grammar, with its thousands of pointers, out of the program's start-up.
 
 mod enums;
+mod instructions;
 mod requirements;
 mod spelling;
 
@@ -14,5 +15,6 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo names a folder for the output"));
     let enums = enums::all();
     fs::write(out.join("enums.rs"), enums::declarations(&enums, &requirements::extensions(&enums)))?;
+    fs::write(out.join("instructions.rs"), instructions::tables(&enums))?;
     fs::write(out.join("requirements.rs"), requirements::tables(&enums))
 }

@@ -51,10 +51,8 @@ pub fn tables(enums: &[Enum]) -> String {
         });
         text += &format!("({name}::DEF, {}),\n", table(rows));
     }
-    let instructions = || INSTRUCTION_TABLE.iter();
-    let rows = instructions().map(|it| (it.opcode as u32, it.capabilities.to_vec(), it.extensions.to_vec()));
-    let names: Vec<_> = instructions().map(|instruction| instruction.opname).collect();
-    let opcodes: Vec<_> = instructions().map(|instruction| instruction.opcode as u32).collect();
-    text += &format!("];\nstatic OF_INSTRUCTIONS: Table = {};\n", table(rows));
-    text + &format!("static NAMES: &str = {:?};\nstatic OPCODES: &[u16] = &{opcodes:?};\n", names.join(" "))
+    let rows = INSTRUCTION_TABLE
+        .iter()
+        .map(|it| (it.opcode as u32, it.capabilities.to_vec(), it.extensions.to_vec()));
+    text + &format!("];\nstatic OF_INSTRUCTIONS: Table = {};\n", table(rows))
 }

@@ -3,6 +3,7 @@
 mod attributes;
 pub mod availability;
 pub mod constraints;
+mod extra;
 mod fold;
 mod inline;
 mod interfaces;
@@ -14,7 +15,7 @@ mod types;
 mod verify;
 
 pub use attributes::*;
-pub use availability::grammar::{InstructionSet, instruction_of};
+pub use extra::*;
 pub use ops::*;
 pub use passes::*;
 use terrace_api::prelude::*;
@@ -27,6 +28,7 @@ pub static DIALECT: Dialect = Dialect {
         &COMPOSITE_OPS,
         &CONTROL_OPS,
         &CONVERSION_OPS,
+        &EXTRA_OPS,
         &GLSL_OPS,
         &GROUP_OPS,
         &IMAGE_OPS,
@@ -35,7 +37,8 @@ pub static DIALECT: Dialect = Dialect {
         &OPENCL_OPS,
         &STRUCTURE_OPS,
     ],
-    types: &[TYPES],
+    late_op: extra::op_named,
+    types: &[TYPES, EXTRA_TYPES],
     attributes: &[ATTRIBUTES, enums::ENUM_ATTRIBUTES, enums::GRAMMAR_ENUM_ATTRIBUTES],
     dependencies: &[&terrace_ub::DIALECT],
     materialize_constant: Some(materialize_constant),

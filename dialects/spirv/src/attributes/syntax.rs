@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 
 use super::*;
-use crate::availability::grammar;
+use crate::grammar::{Instruction, InstructionSet};
 use crate::syntax::parse_param;
 
 /// `<triple, api=Vulkan, AMD:DiscreteGPU:100, limits>`, where the middle parts may be left out.
@@ -49,15 +49,17 @@ pub fn print_target_env(target: TargetEnvAttr, p: &mut AttrPrinter<'_>) {
 pub fn parse_opcode(p: &mut Parser<'_>) -> Result<OpcodeAttr> {
     p.expect("<")?;
     let (start, word) = (p.offset(), p.keyword()?);
-    let Some(opcode) = word.strip_prefix("Op").and_then(grammar::opcode_named) else {
-        let hint = did_you_mean(word, grammar::instructions().map(|(name, _)| format!("Op{name}")));
+    let Some(found) = word.strip_prefix("Op").and_then(|name| Instruction::named(InstructionSet::Core, name))
+    else {
+        let core = Instruction::all().iter().filter(|instruction| instruction.set == InstructionSet::Core);
+        let hint = did_you_mean(word, core.map(Instruction::to_string));
         return Err(p.error_at(start, format!("'{word}' is not an instruction{hint}")));
     };
     p.expect(">")?;
-    Ok(OpcodeAttr::new(opcode))
+    Ok(OpcodeAttr::new(found.opcode.into()))
 }
 
 pub fn print_opcode(attr: OpcodeAttr, p: &mut AttrPrinter<'_>) {
-    let name = grammar::instructions().find(|&(_, opcode)| opcode == attr.opcode());
-    p.text("<Op").text(name.unwrap_or_default().0).text(">");
+    let name = Instruction::with_opcode(InstructionSet::Core, attr.opcode()).map(Instruction::name);
+    p.text("<Op").text(name.unwrap_or_default()).text(">");
 }

@@ -48,38 +48,3 @@ pub fn case_needs(def: &EnumDef, value: u64) -> Needs {
 pub fn instruction_needs(opcode: u32) -> Needs {
     OF_INSTRUCTIONS.needs(opcode.into())
 }
-
-/// The name, without `Op`, and the opcode of each core instruction.
-pub fn instructions() -> impl Iterator<Item = (&'static str, u32)> {
-    NAMES.split(' ').zip(OPCODES.iter().map(|&opcode| opcode.into()))
-}
-
-/// The opcode of the core instruction of this name.
-pub fn opcode_named(name: &str) -> Option<u32> {
-    instructions().find(|&(other, _)| other == name).map(|(_, opcode)| opcode)
-}
-
-/// Where an instruction is defined.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum InstructionSet {
-    /// In SPIR-V itself, or in an extension of it.
-    Core,
-    /// In `GLSL.std.450`.
-    Glsl,
-    /// In `OpenCL.std`.
-    OpenCl,
-}
-
-/// The instruction that an op of this dialect is named after, as the grammar spells it without `Op`.
-///
-/// `spirv.KHR.AssumeTrue` gives `AssumeTrueKHR`. Modules, functions and the `spirv.mlir` ops have none.
-pub fn instruction_of(def: &OpDef) -> Option<(InstructionSet, String)> {
-    let mnemonic = def.name.strip_prefix("spirv.")?;
-    match mnemonic.split_once('.') {
-        Some(("GL", name)) => Some((InstructionSet::Glsl, name.into())),
-        Some(("CL", name)) => Some((InstructionSet::OpenCl, name.into())),
-        _ if mnemonic.starts_with(char::is_lowercase) => None,
-        Some((vendor, name)) => Some((InstructionSet::Core, [name, vendor].concat())),
-        None => Some((InstructionSet::Core, mnemonic.into())),
-    }
-}

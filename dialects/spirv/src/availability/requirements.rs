@@ -6,6 +6,7 @@ use super::grammar::{self, Needs};
 use super::versions;
 use crate::constraints::pointee;
 use crate::enums::*;
+use crate::grammar::{Instruction, InstructionSet};
 use crate::*;
 
 /// One thing that a target must offer.
@@ -65,12 +66,10 @@ impl Requirements {
         if !self.defs.insert(op.def(ir)) || op.is::<EXTAtomicFAddOp>(ir) {
             return;
         }
-        match instruction_of(op.def(ir)) {
+        match Instruction::of(op.def(ir)).map(|instruction| (instruction.set, instruction.opcode)) {
             Some((InstructionSet::Glsl, _)) => self.capability(Capability::Shader),
             Some((InstructionSet::OpenCl, _)) => self.capability(Capability::Kernel),
-            Some((_, name)) => {
-                self.needs(grammar::opcode_named(&name).map(grammar::instruction_needs).unwrap_or_default())
-            }
+            Some((_, opcode)) => self.needs(grammar::instruction_needs(opcode.into())),
             None => {}
         }
         if op.is::<AtomicCompareExchangeWeakOp>(ir) {

@@ -44,13 +44,13 @@ ops! { dialect "spirv" as CONTROL_OPS;
     /// A branch and the place where its paths meet again. The first block is the header, and the last the merge block.
     SelectionOp = "mlir.selection" {
         attributes(selection_control: SelectionControl) results(outputs: variadic ANY_TYPE) regions(body)
-        verify(in_function) verify_regions(verify::selection)
+        implements(RequiredBlocks) verify(in_function) verify_regions(verify::selection)
         patterns(patterns::select_stored_value) syntax(syntax::parse_selection, syntax::print_construct)
     }
     /// A loop. Its blocks are an entry, the header, the body, the continue block and the merge block, in this order.
     LoopOp = "mlir.loop" {
         attributes(loop_control: LoopControl) results(outputs: variadic ANY_TYPE) regions(body)
-        verify(in_function) verify_regions(verify::repetition)
+        implements(RequiredBlocks) verify(in_function) verify_regions(verify::repetition)
         syntax(syntax::parse_loop, syntax::print_construct)
     }
     /// Leaves a selection or loop, and gives it its results.

@@ -6,7 +6,7 @@ use crate::constraints::*;
 use crate::enums::{AddressingModel, ExecutionMode, ExecutionModel, FunctionControl, MemoryModel};
 use crate::syntax::{Unquoted, structure as syntax};
 use crate::verify::{in_function, in_module, structure as verify};
-use crate::{I32ArrayAttr, LinkageAttributesAttr, VerCapExtAttr};
+use crate::{GlobalValueOp, I32ArrayAttr, LinkageAttributesAttr, VerCapExtAttr};
 
 /// Accepts an array of symbol references.
 pub type SymbolRefArrayAttr = ArrayOf<SymbolRefAttr>;
@@ -118,8 +118,11 @@ ops! { dialect "spirv" as STRUCTURE_OPS;
     }
 }
 
-/// The type of `op`, if that is a specialization constant.
+/// The type of `op`, if that is a specialization constant or a `spirv.GlobalValue`.
 pub fn spec_constant_type(ir: &Ir, op: Op) -> Option<Type> {
+    if let Some(value) = op.cast::<GlobalValueOp>(ir) {
+        return Some(value.value_type(ir));
+    }
     let is_composite =
         op.is::<SpecConstantCompositeOp>(ir) || op.is::<EXTSpecConstantCompositeReplicateOp>(ir);
     match op.cast::<SpecConstantOp>(ir) {

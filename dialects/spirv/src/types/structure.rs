@@ -33,10 +33,10 @@ const OFFSETS: usize = 1;
 const MEMBER_DECORATIONS: usize = 2;
 const DECORATIONS: usize = 3;
 
-/// Stores each as `[member, decoration, value]`, sorted so that their order does not tell types apart.
-fn store_decorations(decorations: impl Iterator<Item = (u32, Decorated)>) -> Attr {
+/// Stores each as `[member, decoration, value]`. Unless `keeps_order`, their order does not tell types apart.
+fn store_decorations(decorations: impl Iterator<Item = (u32, Decorated)>, keeps_order: bool) -> Attr {
     let mut sorted: Vec<_> = decorations.collect();
-    sorted.sort_by_key(|(member, it)| (*member, it.decoration.value()));
+    sorted.sort_by_key(|(member, it)| (*member, (!keeps_order).then(|| it.decoration.value())));
     Attr::array_of(sorted.into_iter().map(|(member, Decorated { decoration, value })| {
         Attr::array_of([Attr::i64(member.into()), decoration.attr()].into_iter().chain(value))
     }))
@@ -52,12 +52,16 @@ fn read_decoration(stored: &Attr) -> Option<(u32, Decorated)> {
 impl StructType {
     /// The literal struct with this body.
     pub fn literal(body: &StructBody) -> Self {
+        Self::holding(body, false)
+    }
+
+    fn holding(body: &StructBody, keeps_order: bool) -> Self {
         let offsets: Vec<i64> = body.offsets.iter().map(|&offset| offset.into()).collect();
         let parts = [
             Attr::from_type(Type::tuple(&body.members)),
             Attr::i64_array(&offsets),
-            store_decorations(body.member_decorations.iter().copied()),
-            store_decorations(body.decorations.iter().map(|&decorated| (0, decorated))),
+            store_decorations(body.member_decorations.iter().copied(), keeps_order),
+            store_decorations(body.decorations.iter().map(|&decorated| (0, decorated)), keeps_order),
         ];
         Self::new(None, 0, Some(&parts))
     }
@@ -70,7 +74,7 @@ impl StructType {
     /// Gives an identified struct its body. The result is false if it already has another.
     #[must_use]
     pub fn set_body(self, body: &StructBody) -> bool {
-        self.set_late_body(Attr::from_type(*Self::literal(body)))
+        self.set_late_body(Attr::from_type(*Self::holding(body, true)))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 
 use crate::enums::Decoration;
-use crate::{EntryPointAbiAttr, GraphARMOp, InterfaceVarAbiAttr, TargetEnvAttr};
+use crate::{ARGUMENT_DECORATIONS, EntryPointAbiAttr, GraphARMOp, InterfaceVarAbiAttr, TargetEnvAttr};
 
 /// Checks that `name` is one of the `known` keys, and that `value` is what that key stands for.
 fn check(name: Name, value: Attr, known: &[(&str, &AttrConstraint)]) -> Result {
@@ -30,7 +30,8 @@ impl SignatureAttributes for ParameterRules {
             "result {index} has the attribute '{name}', which only the result of a graph can"
         );
         let binding = (InterfaceVarAbiAttr::KEY, <InterfaceVarAbiAttr as AttrSpec>::CONSTRAINT);
-        check(name, value, &[binding, (Decoration::KEY, Decoration::CONSTRAINT)])?;
+        let others = (ARGUMENT_DECORATIONS, DictionaryAttr::CONSTRAINT);
+        check(name, value, &[binding, (Decoration::KEY, Decoration::CONSTRAINT), others])?;
         if InterfaceVarAbiAttr::cast(value).is_some_and(|abi| abi.storage_class().is_some())
             && let Some(function) = op.interface::<dyn FunctionLike>(ir)
         {

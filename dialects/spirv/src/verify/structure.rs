@@ -32,7 +32,12 @@ pub fn module(op: ModuleOp, ir: &Ir) -> Result {
 fn entry_point(op: EntryPointOp, ir: &Ir) -> Result {
     symbol_of_kind::<FuncOp>(*op, ir, op.r#fn(ir), FuncOp::def())?;
     op.interface(ir).try_for_each(|variable| {
-        symbol_of_kind::<GlobalVariableOp>(*op, ir, flat_name(variable)?, GlobalVariableOp::def()).map(drop)
+        let name = flat_name(variable)?;
+        let other = symbol_named(*op, ir, name)?.cast::<GlobalValueOp>(ir);
+        if other.is_some_and(|it| it.instruction(ir) == "UntypedVariableKHR") {
+            return Ok(());
+        }
+        symbol_of_kind::<GlobalVariableOp>(*op, ir, name, GlobalVariableOp::def()).map(drop)
     })
 }
 
