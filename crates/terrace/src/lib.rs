@@ -24,6 +24,7 @@
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
 //! | write bytecode | [`to_bytecode`], or [`bytecode`]; whatever reads text reads bytecode too |
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
+//! | read and write SPIR-V binaries | `spirv_binary::deserialize` and `spirv_binary::serialize` |
 //! | compile a function and call it | `execution::Program` |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
@@ -50,7 +51,7 @@ pub use terrace_dataflow as dataflow;
 #[cfg(feature = "loops")]
 pub use terrace_dependence as dependence;
 pub use terrace_driver as driver;
-use terrace_driver::Translation;
+use terrace_driver::{Import, Translation};
 pub use terrace_driver::{Opt, Translate};
 #[cfg(feature = "loops")]
 pub use terrace_integer_sets as integer_sets;
@@ -66,6 +67,8 @@ pub use terrace_run as execution;
 pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
 pub use terrace_sparse_storage as sparse_storage;
+#[cfg(feature = "spirv")]
+pub use terrace_spirv_binary as spirv_binary;
 #[cfg(feature = "lowering")]
 pub use terrace_sparsifier as sparsifier;
 #[cfg(feature = "lowering")]
@@ -140,11 +143,24 @@ pub fn opt_with(context: Context, passes: PassRegistry) -> Opt {
 pub const TRANSLATIONS: &[Translation] = &[
     #[cfg(feature = "llvm")]
     Translation { name: "mlir-to-llvmir", doc: "Write the llvm dialect as LLVM IR", export: llvm_ir::export },
+    #[cfg(feature = "spirv")]
+    Translation {
+        name: "serialize-spirv",
+        doc: "Write a spirv.module as a binary",
+        export: spirv_binary::serialize,
+    },
+];
+
+/// Every import that is compiled in.
+pub const IMPORTS: &[Import] = &[
+    #[cfg(feature = "spirv")]
+    Import { name: "deserialize-spirv", doc: "Read a SPIR-V binary", import: spirv_binary::deserialize },
 ];
 
 /// `terrace translate`, to run in this process.
 pub fn translate() -> Translate {
-    with_irdl(Translate::new(context(), TRANSLATIONS)).named("terrace translate", env!("CARGO_PKG_VERSION"))
+    let tool = Translate::new(context(), TRANSLATIONS).with_imports(IMPORTS);
+    with_irdl(tool).named("terrace translate", env!("CARGO_PKG_VERSION"))
 }
 
 /// `terrace run`. The program that it runs shares this process and its standard streams.
