@@ -13,5 +13,7 @@ mod random;
 #[cfg(feature = "run")]
 mod run;
 #[cfg(feature = "run")]
+mod sparsifier;
+#[cfg(feature = "run")]
 mod storage;
 mod threads;
