@@ -25,7 +25,7 @@ mod syntax;
 pub use format::{Directive, Element, Format};
 pub use function::FunctionHeader;
 pub use lists::{DYNAMIC_INDEX_LIST, MixedRefs};
-pub use parse::{Argument, OpParser, OperandCheck, ParseOptions, ValueRef, ValueRefs, parse};
+pub use parse::{Argument, OpParser, OperandCheck, ParseOptions, ValueRef, ValueRefs, inspection, parse};
 pub use print::{Namer, OpPrinter, PrintOptions, RegionStyle, print, to_string};
 pub use switch::{JUMP_TABLE, switch_case_values};
 pub use syntax::{CustomForm, NameHook, OpSyntax};

@@ -21,6 +21,11 @@ impl Format {
     pub const fn new(elements: &'static [Element]) -> Self {
         Self { elements, printing: OnceLock::new() }
     }
+
+    /// Its parts, in order.
+    pub fn elements(&self) -> &'static [Element] {
+        self.elements
+    }
 }
 
 /// One part of a [`Format`].

@@ -8,6 +8,7 @@ use terrace_ir::{Block, Ir, ParseEnv, Parser, Scratch, Traits};
 use terrace_source::{Cursor, Result, Source, ensure};
 use terrace_support::threads::join;
 
+use super::inspection::Inspector;
 use super::operation::LateLocation;
 use super::{Argument, OpParser};
 
@@ -104,8 +105,8 @@ impl<'a> OpParser<'a> {
         }
         let (env, jobs) = (self.env(), std::mem::take(&mut self.deferred));
         let parallel = self.ir.context().uses_threads() && !self.at_end();
-        let (outcome, late) =
-            join(parallel, || meanwhile(&mut self.parser), || read_all(&mut self.ir, env, source, jobs));
+        let read = || read_all(&mut self.ir, env, source, jobs, self.inspector.as_deref_mut());
+        let (outcome, late) = join(parallel, || meanwhile(&mut self.parser), read);
         self.late_locations.extend(late?);
         outcome
     }
@@ -123,7 +124,7 @@ impl<'a> OpParser<'a> {
 }
 
 /// What precedes `offset` on its line, if that is only indentation.
-fn indentation_before(bytes: &[u8], offset: usize) -> Option<&[u8]> {
+pub(super) fn indentation_before(bytes: &[u8], offset: usize) -> Option<&[u8]> {
     const DEEPEST: usize = 64;
     let recent = &bytes[offset.saturating_sub(DEEPEST)..offset];
     let line = memrchr(b'\n', recent).map_or(recent, |newline| &recent[newline + 1..]);
@@ -141,20 +142,24 @@ fn length_by_counting_braces(text: &[u8]) -> Option<usize> {
 
 /// Returns the uses of location aliases that were not defined yet.
 ///
-/// An error means only that the file must be read again in order.
+/// An error means only that the file must be read again in order. An `inspector` is told of errors instead.
 fn read_all<'a>(
     ir: &mut Ir,
     env: &'a ParseEnv<'a>,
     source: &'a Source,
     jobs: Vec<Deferred<'a>>,
+    mut inspector: Option<&mut Inspector<'a>>,
 ) -> Result<Vec<LateLocation<'a>>> {
-    let owner = |job: &Deferred<'_>| job.entry.parent_op(ir).expect("the op was created after its region");
-    let jobs = jobs.into_iter().map(|job| (owner(&job), job)).collect();
+    // A region has no owner if an inspector went on after an error in the rest of its op.
+    let jobs = jobs.into_iter().filter_map(|job| job.entry.parent_op(ir).map(|op| (op, (op, job)))).collect();
     let (context, failed) = (ir.context().clone(), AtomicBool::new(false));
-    let state = || (OpParser::new(Cursor::over(source.bytes()), env, Ir::new(&context)), Scratch::default());
-    let late = ir.for_each_isolated_with(true, jobs, state, |(parser, scratch), ir, job| {
-        if failed.load(Ordering::Relaxed) {
-            return Vec::new();
+    let question = inspector.as_ref().map(|inspector| inspector.question);
+    let new_parser = || OpParser::new(Cursor::over(source.bytes()), env, Ir::new(&context));
+    let state = || (new_parser(), Scratch::default());
+    let finished = ir.for_each_isolated_with(true, jobs, state, |(parser, scratch), ir, (op, job)| {
+        parser.inspector = question.map(Inspector::new);
+        if failed.load(Ordering::Relaxed) || parser.inspector.as_ref().is_some_and(|it| it.is_cancelled()) {
+            return (Vec::new(), None);
         }
         let outcome =
             ir.fill_in_scratch(job.entry.arena(), job.text.len() / BYTES_OF_A_SHORT_OP, scratch, |ir| {
@@ -163,11 +168,21 @@ fn read_all<'a>(
                 std::mem::swap(ir, &mut parser.ir);
                 outcome
             });
-        if outcome.is_err() {
-            failed.store(true, Ordering::Relaxed);
+        let (late, mut inspector) = (std::mem::take(&mut parser.late_locations), parser.inspector.take());
+        if let Err(error) = outcome {
+            *parser = new_parser();
+            match &mut inspector {
+                Some(inspector) => inspector.fail(op, &job.text, error),
+                None => failed.store(true, Ordering::Relaxed),
+            }
         }
-        std::mem::take(&mut parser.late_locations)
+        (late, inspector)
     });
     ensure!(!failed.into_inner(), "a region could not be read by itself");
-    Ok(late.into_iter().flatten().collect())
+    let mut all_late = Vec::new();
+    for (late, part) in finished {
+        all_late.extend(late);
+        inspector.as_mut().zip(part).into_iter().for_each(|(whole, part)| whole.absorb(*part));
+    }
+    Ok(all_late)
 }

@@ -6,6 +6,7 @@
 
 mod deferred;
 mod draft;
+pub mod inspection;
 mod late_checks;
 mod metadata;
 mod op_names;
@@ -22,6 +23,7 @@ use terrace_support::threads::with_deep_stack;
 
 use self::deferred::Deferred;
 use self::draft::Draft;
+use self::inspection::Inspector;
 use self::late_checks::LateCheck;
 pub use self::late_checks::OperandCheck;
 use self::op_names::OpNames;
@@ -104,6 +106,8 @@ pub struct OpParser<'a> {
     late_checks: Vec<LateCheck>,
     may_defer: bool,
     deferred: Vec<Deferred<'a>>,
+    is_in_symbol_table: bool,
+    inspector: Option<Box<Inspector<'a>>>,
 }
 
 impl<'a> Deref for OpParser<'a> {
@@ -146,6 +150,8 @@ impl<'a> OpParser<'a> {
             late_checks: Vec::new(),
             may_defer: false,
             deferred: Vec::new(),
+            is_in_symbol_table: true,
+            inspector: None,
         }
     }
 
@@ -174,7 +180,7 @@ impl<'a> OpParser<'a> {
             } else if self.eat("{-#") {
                 self.metadata()?;
             } else {
-                self.operation()?;
+                self.operation_or_recover()?;
             }
         }
         self.labels.check_all_defined()?;

@@ -31,7 +31,13 @@ pub(super) struct LateLocation<'a> {
 }
 
 impl<'a> OpParser<'a> {
-    pub(super) fn operation(&mut self) -> Result {
+    #[inline]
+    pub(super) fn operation_or_recover(&mut self) -> Result {
+        let (start, default_dialect) = (self.offset(), self.default_dialect);
+        self.operation().or_else(|error| self.recover(start, default_dialect, error))
+    }
+
+    fn operation(&mut self) -> Result {
         self.release_what_was_read();
         let start = self.offset();
         let mut names = SmallVec::<[(ValueRef, u32); 2]>::new();
@@ -42,6 +48,9 @@ impl<'a> OpParser<'a> {
         self.draft.named_results = names.iter().map(|&(_, count)| count as usize).sum();
         self.draft.name_offset = self.offset();
         let outcome = if self.peek() == b'"' { self.generic_form() } else { self.custom_form() };
+        if self.inspector.is_some() {
+            self.note_symbol();
+        }
         outcome.map_err(|error| self.blame(error))?;
 
         let (named, actual) = (self.draft.named_results, self.draft.spec.result_types.len());
@@ -266,6 +275,7 @@ impl<'a> OpParser<'a> {
 
     pub(super) fn locate(&mut self, target: Located, location: TrailingLocation<'a>) {
         match (location, target) {
+            (TrailingLocation::Known(_), _) if self.inspector.is_some() => {}
             (TrailingLocation::Known(location), Located::Op(op)) => self.builder().set_location(op, location),
             (TrailingLocation::Known(location), Located::Argument(value)) => {
                 self.builder().set_value_location(value, location)

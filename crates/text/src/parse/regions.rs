@@ -32,6 +32,11 @@ struct Label {
 }
 
 impl Labels<'_> {
+    /// Where each block is defined.
+    pub fn definitions(&self) -> Vec<u32> {
+        self.0.values().filter(|label| label.is_defined).map(|label| label.offset).collect()
+    }
+
     pub fn check_all_defined(&self) -> Result {
         let undefined = self.0.iter().filter(|(_, label)| !label.is_defined);
         let Some((name, label)) = undefined.min_by_key(|(_, label)| label.offset) else { return Ok(()) };
@@ -172,13 +177,19 @@ impl<'a> OpParser<'a> {
     }
 
     fn in_new_scope(&mut self, read: impl FnOnce(&mut Self) -> Result) -> Result {
+        let (is_isolated, is_symbol_table) =
+            (self.def().has(Traits::IsolatedFromAbove), self.def().has(Traits::SymbolTable));
+        let was_in_symbol_table = std::mem::replace(&mut self.is_in_symbol_table, is_symbol_table);
         let inner_draft = self.spare_drafts.pop().unwrap_or_default();
         let outer_draft = std::mem::replace(&mut self.draft, inner_draft);
         let (outer_block, outer_labels) = (self.block, std::mem::take(&mut self.labels));
         let scope = self.values.enter_scope();
-        let outcome = self.nested(read);
+        let outcome = match self.inspector {
+            None => self.nested(read),
+            Some(_) => self.inspect_region(scope, is_isolated, |p| p.nested(read)),
+        };
         self.values.leave_scope(scope);
-        (self.block, self.labels) = (outer_block, outer_labels);
+        (self.block, self.labels, self.is_in_symbol_table) = (outer_block, outer_labels, was_in_symbol_table);
         self.spare_drafts.push(std::mem::replace(&mut self.draft, outer_draft));
         outcome
     }
@@ -201,7 +212,7 @@ impl<'a> OpParser<'a> {
             match self.peek() {
                 b'}' => break,
                 b'^' => self.block_header(None)?,
-                _ => self.operation()?,
+                _ => self.operation_or_recover()?,
             }
         }
         self.expect("}")?;

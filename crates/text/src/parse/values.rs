@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use terrace_ir::{Block, BodyId, Definition, Type, Value};
+use terrace_ir::{Block, BodyId, Definition, Type, Types, Value};
 use terrace_source::{Diagnostic, Place, Result, Tokens, did_you_mean};
 
 use super::OpParser;
@@ -71,6 +71,16 @@ pub(super) struct ValueNames<'a> {
 impl<'a> ValueNames<'a> {
     pub fn is_empty(&self) -> bool {
         self.defined.is_empty() && self.forward.is_empty()
+    }
+
+    pub fn has_no_definitions(&self) -> bool {
+        self.defined.is_empty()
+    }
+
+    /// Gives up on the values that are used and not yet defined. Their stand-ins stay.
+    pub fn forget_forward_references(&mut self) {
+        self.forward.clear();
+        self.stand_in_blocks.clear();
     }
 
     pub fn spelling(&self, reference: ValueRef) -> &'a [u8] {
@@ -226,6 +236,16 @@ impl OpParser<'_> {
             Place::Offset(earlier),
             if first.is_some() { "it is defined here" } else { "it is first used here" },
         ))
+    }
+
+    /// Where each name of the scope that `mark` started is defined, and the types of its values.
+    pub(super) fn definitions_since(&self, mark: usize) -> Vec<(u32, Types)> {
+        let describe = |&name: &u32| {
+            let Binding { first, count, defined_at, .. } = self.values.bindings[name as usize];
+            let types = (0..count).filter_map(|number| Some(self.sibling(first?, number).ty(&self.ir)));
+            (defined_at, types.collect())
+        };
+        self.values.defined[mark..].iter().map(describe).collect()
     }
 
     fn sibling(&self, first: Value, distance: u32) -> Value {
