@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use terrace_source::{Result, bail, did_you_mean, error};
+use terrace_source::{MlirName, Result, bail, did_you_mean, error};
 
 /// One flag of a tool whose options are an `O`.
 pub struct Flag<O> {
@@ -107,6 +107,11 @@ impl<O> Flag<O> {
         Ok(())
     }
 
+    /// This flag as it is typed, and what it does.
+    pub fn summary(&self) -> (String, &'static str) {
+        (dashed(self.name), self.help)
+    }
+
     /// This flag's entry in the help.
     pub fn help_row(&self) -> String {
         crate::help::row(&self.usage(), self.help)
@@ -128,6 +133,9 @@ impl<O> Flag<O> {
 /// Fails with a guess at which of the `known` flags was meant by `name`.
 pub fn unknown_flag<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Result {
     let flag = dashed(name);
+    if let Some(kind) = [MlirName::Flag, MlirName::Pass].into_iter().find(|kind| kind.has(name)) {
+        bail!("there is no flag '{flag}'{}", kind.hint(name, known));
+    }
     match did_you_mean(&flag, known.into_iter().map(dashed)).as_str() {
         "" => bail!("there is no flag '{flag}'; '--help' lists the flags"),
         guess => bail!("there is no flag '{flag}'{guess}"),

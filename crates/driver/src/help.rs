@@ -25,6 +25,15 @@ pub(crate) fn answer(tool: &Tool<impl Work>, query: &Query, options: &Options) -
     })
 }
 
+/// The flags of `sections`, and one for each of `others`.
+pub(crate) fn summaries(
+    sections: Sections,
+    others: impl Iterator<Item = (&'static str, &'static str)>,
+) -> Vec<(String, &'static str)> {
+    let flags = sections.iter().flat_map(|(_, groups)| *groups).copied().flatten().map(|flag| flag.summary());
+    flags.chain(others.map(|(name, doc)| (format!("--{name}"), doc))).collect()
+}
+
 pub(crate) fn flag_list(sections: Sections) -> String {
     let mut page = String::new();
     for (heading, groups) in sections {

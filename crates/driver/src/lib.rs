@@ -28,5 +28,7 @@ mod translate;
 pub use opt::Opt;
 pub use output::{OutputFile, standard_output};
 pub use roundtrip::verify_roundtrip;
-pub use tool::{Captured, IrdlLoader, Streams, Tool, Work, check_written, named_file};
+pub use tool::{
+    Captured, IrdlLoader, Streams, Tool, Work, check_written, exit_status, load_irdl, named_file, print, show,
+};
 pub use translate::{Import, Translate, Translation, Translations};

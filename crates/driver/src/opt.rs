@@ -6,12 +6,12 @@ use terrace_ir::{Context, Ir};
 use terrace_rewrite::PassRegistry;
 use terrace_source::{Diagnostic, Result};
 
-use crate::help::{flag_list, row};
+use crate::help::{flag_list, row, summaries};
 use crate::job::{Product, Sink};
 use crate::options::{OPT_SECTIONS, Options};
 use crate::timing::Timings;
 use crate::tool::Steps;
-use crate::{Tool, Work, passes};
+use crate::{Tool, Work};
 
 /// A tool with mlir-opt's command line, over a choice of dialects and passes.
 pub type Opt = Tool<PassRegistry>;
@@ -36,7 +36,7 @@ impl Steps for PassRegistry {
 
     fn help(&self, name: &str, topics: &[&str]) -> Result<String> {
         if !topics.is_empty() {
-            let pages = topics.iter().map(|pass| Ok(passes::find(self, pass)?.help()));
+            let pages = topics.iter().map(|pass| Ok(self.find(pass)?.help()));
             return Ok(pages.collect::<Result<Vec<_>>>()?.join("\n"));
         }
         Ok(format!(
@@ -47,6 +47,10 @@ impl Steps for PassRegistry {
             flag_list(OPT_SECTIONS),
             pass_list(self, false)
         ))
+    }
+
+    fn flags(&self) -> Vec<(String, &'static str)> {
+        summaries(OPT_SECTIONS, self.passes().map(|pass| (pass.name, pass.doc)))
     }
 
     fn list(&self) -> String {

@@ -1,8 +1,8 @@
 //! From flags to a pass manager.
 
 use terrace_ir::{Ir, Op};
-use terrace_rewrite::{IrDumps, PassFilter, PassInfo, PassManager, PassRegistry, Pipeline};
-use terrace_source::{Result, did_you_mean, ensure, error};
+use terrace_rewrite::{IrDumps, PassFilter, PassManager, PassRegistry, Pipeline};
+use terrace_source::{Result, ensure};
 use terrace_text::{PrintOptions, to_string};
 
 #[derive(Default)]
@@ -68,17 +68,12 @@ impl PassOptions {
 }
 
 fn filter(is_all: bool, names: &[String], registry: &PassRegistry) -> Result<PassFilter> {
-    names.iter().try_for_each(|name| find(registry, name).map(drop))?;
+    names.iter().try_for_each(|name| registry.find(name).map(drop))?;
     Ok(match names {
         _ if is_all => PassFilter::All,
         [] => PassFilter::None,
         _ => PassFilter::Named(names.to_vec()),
     })
-}
-
-pub(crate) fn find<'a>(registry: &'a PassRegistry, name: &str) -> Result<&'a PassInfo> {
-    let names = registry.passes().map(|pass| pass.name);
-    registry.get(name).ok_or_else(|| error!("there is no pass '{name}'{}", did_you_mean(name, names)))
 }
 
 /// Falls back to the generic form if `op` is invalid, since custom syntax relies on the verifier's rules.

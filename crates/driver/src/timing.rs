@@ -25,7 +25,8 @@ pub struct TimingOptions {
 pub struct Timings(Vec<Timing>);
 
 impl Timings {
-    pub fn measure<R>(&mut self, phase: &str, work: impl FnOnce() -> R) -> R {
+    pub fn measure<R>(&mut self, phase: &'static str, work: impl FnOnce() -> R) -> R {
+        terrace_support::progress::report(phase);
         let start = Instant::now();
         let result = work();
         self.push(phase, start.elapsed());

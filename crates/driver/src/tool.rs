@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use terrace_ir::{Context, Ir};
 use terrace_source::{Diagnostic, Renderer, Result, Source, error};
+use terrace_support::progress::{self, Interrupting};
 use terrace_support::threads;
 
 use crate::job::{Job, Product, Sink};
@@ -40,6 +41,9 @@ pub trait Steps: Sync {
 
     /// The help of the tool called `name`, or of the `topics` that were asked about.
     fn help(&self, name: &str, topics: &[&str]) -> Result<String>;
+
+    /// Every flag as it is typed, with what it does.
+    fn flags(&self) -> Vec<(String, &'static str)>;
 
     /// The passes or translations that there are.
     fn list(&self) -> String;
@@ -107,6 +111,11 @@ impl<W: Work> Tool<W> {
         Self { irdl_loader: Some(loader), ..self }
     }
 
+    /// Every flag as it is typed, with what it does.
+    pub fn flags(&self) -> Vec<(String, &'static str)> {
+        self.work.flags()
+    }
+
     /// Runs with the arguments and streams of the process, which should then end: the IR is not freed.
     pub fn main(&self) -> ExitCode {
         self.main_with(std::env::args_os().skip(1))
@@ -114,9 +123,14 @@ impl<W: Work> Tool<W> {
 
     /// [`main`](Self::main) with other arguments, such as those after a subcommand.
     pub fn main_with(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        let streams =
-            Streams { input: &mut io::stdin(), output: &mut standard_output(), messages: &mut io::stderr() };
-        if self.run_in(Process::Own, arguments, streams) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        let streams = Streams {
+            input: &mut io::stdin(),
+            output: &mut Interrupting(standard_output()),
+            messages: &mut Interrupting(io::stderr()),
+        };
+        let succeeded = self.run_in(Process::Own, arguments, streams);
+        progress::stop();
+        if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 
     /// Runs with the given streams, and tells whether it succeeded. `arguments` lack the tool's name.
@@ -177,6 +191,9 @@ impl<W: Work> Tool<W> {
             Some(path) => Source::open(path)?,
             None => Source::from_reader("<stdin>", &mut streams.input)?,
         };
+        if process == Process::Own {
+            progress::start(self.name);
+        }
         let job =
             Job { options, context, work: &self.work, source, renderer, is_last: process == Process::Own };
 
@@ -204,14 +221,33 @@ impl<W: Work> Tool<W> {
         if let Some(enabled) = options.uses_threads {
             context = context.with_threads(enabled);
         }
-        if options.irdl_files.is_empty() {
-            return Ok(context);
-        }
-        let load =
-            self.irdl_loader.ok_or_else(|| error!("'--irdl-file': {} was built without IRDL", self.name))?;
-        let files: Result<Vec<_>> = options.irdl_files.iter().map(|path| Source::open(path)).collect();
-        load(context, &files?)
+        load_irdl(context, self.irdl_loader, &options.irdl_files)
     }
+}
+
+/// Adds the dialects that the files of `--irdl-file` define.
+pub fn load_irdl(context: Context, loader: Option<IrdlLoader>, paths: &[PathBuf]) -> Result<Context> {
+    if paths.is_empty() {
+        return Ok(context);
+    }
+    let load = loader.ok_or_else(|| error!("'--irdl-file': this tool was built without IRDL"))?;
+    load(context, &paths.iter().map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?)
+}
+
+/// Writes to standard output.
+pub fn print(text: &str) -> Result {
+    check_written(io::stdout().write_all(text.as_bytes()), None)
+}
+
+/// Writes to standard error. A failure is ignored, since there is nowhere left to report it.
+pub fn show(diagnostic: &Diagnostic) {
+    _ = Interrupting(io::stderr()).write_all(Renderer::for_stderr().render(diagnostic).as_bytes());
+}
+
+/// How a command ends, after its error has been shown.
+pub fn exit_status(outcome: Result) -> ExitCode {
+    progress::stop();
+    outcome.inspect_err(show).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// The file that an argument names, unless it is `-`, which stands for a standard stream.

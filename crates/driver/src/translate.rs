@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use terrace_ir::{Context, Ir};
 use terrace_source::{Diagnostic, Result, bail, ensure};
 
-use crate::help::{flag_list, row};
+use crate::help::{flag_list, row, summaries};
 use crate::job::{Product, Sink};
 use crate::options::{Options, TRANSLATE_SECTIONS};
 use crate::timing::Timings;
@@ -107,6 +107,10 @@ impl Steps for Translations {
             self.list(),
             flag_list(TRANSLATE_SECTIONS)
         ))
+    }
+
+    fn flags(&self) -> Vec<(String, &'static str)> {
+        summaries(TRANSLATE_SECTIONS, self.names_and_docs())
     }
 
     fn list(&self) -> String {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use terrace_attributes::{DialectLookup, ParametricDef};
-use terrace_source::{Diagnostic, Result, did_you_mean, error};
+use terrace_source::{Diagnostic, MlirName, Result, did_you_mean, error};
 
 use crate::{Dialect, OpDef, Pattern};
 
@@ -104,13 +104,14 @@ impl Context {
         let hint = without_prefix
             .map_or_else(|| did_you_mean(name, all()), |full| format!("; did you mean '{full}'?"));
         match name.split_once('.').filter(|(dialect, _)| !self.is_loaded(dialect)) {
-            Some((dialect, _)) if hint.is_empty() => {
+            Some((dialect, _)) if hint.is_empty() || MlirName::Dialect.has(dialect) => {
                 let advice = match (is_generic, self.allows_unregistered) {
                     (true, _) => "--allow-unregistered-dialect accepts its ops",
                     (false, true) => "its ops can be read only in the generic form",
                     (false, false) => "--allow-unregistered-dialect accepts its ops in the generic form",
                 };
-                error!("unknown op '{name}': the dialect '{dialect}' is not loaded; {advice}")
+                let hint = MlirName::Dialect.hint(dialect, [""; 0]);
+                error!("unknown op '{name}': the dialect '{dialect}' is not loaded{hint}; {advice}")
             }
             _ => error!("unknown op '{name}'{hint}"),
         }

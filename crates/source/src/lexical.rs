@@ -250,7 +250,7 @@ pub(crate) fn unescape(mut text: &[u8]) -> Vec<u8> {
 }
 
 /// The end of the token at `start`, or `None` if no well-formed token starts there.
-pub(crate) fn token_end(bytes: &[u8], start: usize) -> Option<usize> {
+pub fn token_end(bytes: &[u8], start: usize) -> Option<usize> {
     let name_end = |end: usize| (end > start + 1).then_some(end);
     match bytes.get(start..)? {
         [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] | [b'.', b'.', b'.', ..] => Some(start + 3),

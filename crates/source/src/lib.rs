@@ -20,6 +20,7 @@ mod expectations;
 mod lexical;
 #[allow(unsafe_code, reason = "the compiler cannot check what happens to a mapped file")]
 mod mapping;
+mod mlir_names;
 mod render;
 mod source;
 mod split;
@@ -31,7 +32,8 @@ mod tokens;
 pub use cursor::{Cursor, Number, NumberKind};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use expectations::{Unexpected, verify_diagnostics};
-pub use lexical::{is_bare_identifier, is_identifier_part, is_suffix_identifier, write_escaped};
+pub use lexical::{is_bare_identifier, is_identifier_part, is_suffix_identifier, token_end, write_escaped};
+pub use mlir_names::MlirName;
 pub use render::Renderer;
 pub use source::Source;
 pub use split::{DEFAULT_SPLIT_MARKER, Pieces, split};

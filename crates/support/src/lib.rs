@@ -3,6 +3,7 @@
 mod interfaces;
 mod interner;
 pub mod limits;
+pub mod progress;
 pub mod threads;
 
 pub use interfaces::{Implementation, Interfaces};

@@ -26,13 +26,14 @@
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
 //! | read and write SPIR-V binaries | `spirv_binary::deserialize` and `spirv_binary::serialize` |
 //! | compile a function and call it | `execution::Program` |
+//! | embed the language server | `language_server_with` |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
 //! # Features
 //!
 //! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `lowering` adds the
-//! passes that lower them, `loops` the loop analyses and passes, `run` the back ends, and `cli` builds the
-//! `terrace` command. All are on by default.
+//! passes that lower them, `loops` the loop analyses and passes, `run` the back ends, `lsp` the language
+//! server, and `cli` builds the `terrace` command. All are on by default.
 
 pub mod dialects;
 #[cfg(feature = "all-dialects")]
@@ -59,7 +60,10 @@ pub use terrace_integer_sets as integer_sets;
 pub use terrace_llvm_ir as llvm_ir;
 #[cfg(feature = "loops")]
 pub use terrace_loop_passes as loop_passes;
+#[cfg(feature = "lsp")]
+pub use terrace_lsp as lsp;
 pub use terrace_passes as passes;
+pub use terrace_reference as reference;
 pub use terrace_rewrite as rewrite;
 use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
 #[cfg(feature = "run")]
@@ -169,10 +173,26 @@ pub fn run() -> execution::Run {
     execution::Run::new(context(), pass_registry())
 }
 
+/// `terrace lsp`.
+#[cfg(feature = "lsp")]
+pub fn language_server() -> lsp::Server {
+    language_server_with(context())
+}
+
+/// A server like `terrace lsp`, over your own choice of dialects.
+#[cfg(feature = "lsp")]
+pub fn language_server_with(context: Context) -> lsp::Server {
+    IRDL_LOADER.into_iter().fold(lsp::Server::new(context), lsp::Server::with_irdl_loader)
+}
+
+/// What reads the files of `--irdl-file`, if that dialect is compiled in.
+pub const IRDL_LOADER: Option<driver::IrdlLoader> = cfg_select! {
+    feature = "irdl" => Some(dialects::irdl::load),
+    _ => None,
+};
+
 fn with_irdl<W: driver::Work>(tool: driver::Tool<W>) -> driver::Tool<W> {
-    #[cfg(feature = "irdl")]
-    let tool = tool.with_irdl_loader(dialects::irdl::load);
-    tool
+    IRDL_LOADER.into_iter().fold(tool, driver::Tool::with_irdl_loader)
 }
 
 /// Parses and verifies `text`, with the built-in dialects.

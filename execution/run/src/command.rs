@@ -11,11 +11,10 @@ use terrace_api::prelude::*;
 use terrace_api::{ParseOptions, Source};
 use terrace_bytecode::parse;
 use terrace_driver::arguments::Flag;
-use terrace_driver::{OutputFile, check_written, named_file};
+use terrace_driver::{OutputFile, check_written, exit_status, named_file, print, show};
 use terrace_rewrite::PassRegistry;
-use terrace_source::Renderer;
 use terrace_sparse_files::Format;
-use terrace_support::threads;
+use terrace_support::{progress, threads};
 use terrace_tensor::SparseFormat;
 
 use crate::flags::{FLAGS, Options};
@@ -35,13 +34,12 @@ impl Run {
 
     /// Runs with the streams of the process. `arguments` lack the tool's name.
     pub fn main_with(&self, arguments: &[OsString]) -> ExitCode {
-        match threads::with_deep_stack(|| self.run(&Options::parse(arguments)?)) {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                show(&error);
-                ExitCode::FAILURE
-            }
-        }
+        exit_status(threads::with_deep_stack(|| self.run(&Options::parse(arguments)?)))
+    }
+
+    /// Every flag as it is typed, with what it does.
+    pub fn flags() -> Vec<(String, &'static str)> {
+        FLAGS.iter().map(Flag::summary).collect()
     }
 
     fn run(&self, options: &Options) -> Result {
@@ -55,6 +53,8 @@ impl Run {
             Some(path) => Source::open(path)?,
             None => Source::from_reader("<stdin>", &mut io::stdin())?,
         };
+        progress::start("terrace run");
+        progress::report("Parser");
         self.run_source(options, &source).map_err(|error| error.in_source(&source))
     }
 
@@ -82,6 +82,7 @@ impl Run {
         let program = Program::compile(&mut ir, entry, &self.passes, &options.settings)?;
         ir.take_notices().into_iter().for_each(|notice| show(&notice.in_source(source)));
         let compile_time = start.elapsed();
+        progress::stop();
 
         let mut outcome = program.call(&arguments)?;
         if let Some(count) = options.repeat {
@@ -188,13 +189,4 @@ fn help() -> String {
          Without a FILE, or with '-', it reads standard input. Flags take one dash or two.\n\n{}",
         FLAGS.iter().map(Flag::help_row).collect::<String>()
     )
-}
-
-fn print(text: &str) -> Result {
-    check_written(io::stdout().write_all(text.as_bytes()), None)
-}
-
-/// A failure to write a message is ignored, since there is nowhere left to report it.
-fn show(diagnostic: &Diagnostic) {
-    _ = io::stderr().write_all(Renderer::for_stderr().render(diagnostic).as_bytes());
 }

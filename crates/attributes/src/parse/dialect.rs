@@ -1,6 +1,6 @@
 //! Everything that starts with `!` or `#`: aliases, and the types and attributes of dialects.
 
-use terrace_source::{Result, did_you_mean, is_identifier_part};
+use terrace_source::{MlirName, Result, did_you_mean, is_identifier_part};
 
 use super::Parser;
 use crate::{Attr, AttrKind, Name, ParametricDef, Params, Type, TypeKind};
@@ -135,7 +135,8 @@ impl<'a> Parser<'a> {
         }
         if !self.env.dialects().allows_unregistered() {
             let advice = "pass --allow-unregistered-dialect to keep its types and attributes as text";
-            return Err(self.error_at(start, format!("there is no dialect '{dialect}'; {advice}")));
+            let hint = MlirName::Dialect.hint(dialect, [""; 0]);
+            return Err(self.error_at(start, format!("there is no dialect '{dialect}'{hint}; {advice}")));
         }
         Ok(())
     }

@@ -109,6 +109,7 @@ impl Runner<'_> {
     fn run_pass(self, pass: &Scheduled, ir: &mut Ir, op: Op, context: &mut PassContext) -> Outcome {
         let old_text = self.dumps.and_then(|dumps| dumps.before_pass(ir, op, pass.name, &mut context.log));
         let revision = ir.revision();
+        terrace_support::progress::report(pass.name);
         let result = timed(&pass.nanoseconds, || (pass.run)(ir, op, context));
         let changed = ir.revision() != revision;
         context.end_pass(changed);

@@ -1,6 +1,6 @@
 //! The typed options of a pass, written as `name=value name=value`.
 
-use terrace_source::{Result, bail, did_you_mean, ensure, error};
+use terrace_source::{MlirName, Result, bail, ensure, error};
 
 /// A field of a pass that a pipeline's text may set.
 pub struct PassOption<'a> {
@@ -156,13 +156,13 @@ impl<T: OptionValue + Default> OptionValue for Vec<T> {
 }
 
 /// Sets the options that `text` names.
-pub(super) fn set_all(options: &mut [PassOption<'_>], text: &str) -> Result {
+pub(super) fn set_all(pass: &str, options: &mut [PassOption<'_>], text: &str) -> Result {
     for setting in split_outside_brackets(unwrapped(text), char::is_whitespace)? {
         let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
         let Some(option) = options.iter_mut().find(|option| option.name == name) else {
             bail!(
                 "there is no option '{name}'{}",
-                did_you_mean(name, options.iter().map(|option| option.name))
+                MlirName::OptionOf(pass).hint(name, options.iter().map(|option| option.name))
             );
         };
         let refusal = |accepts| error!("option '{name}' takes {accepts}, not '{value}'");

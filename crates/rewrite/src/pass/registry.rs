@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use terrace_source::{Result, did_you_mean, error};
+use terrace_source::{MlirName, Result, error};
 
 use super::pipeline::Scheduled;
 use super::{Anchor, OptionHelp, Pass, PassOption, Statistic, options};
@@ -45,7 +45,7 @@ impl PassRegistry {
             options: || P::default().options().iter().map(PassOption::help).collect(),
             create: |text, registry| {
                 let mut pass = P::default();
-                options::set_all(&mut pass.options(), text)?;
+                options::set_all(P::NAME, &mut pass.options(), text)?;
                 pass.prepare(registry)?;
                 Ok(Scheduled::new(pass))
             },
@@ -63,9 +63,14 @@ impl PassRegistry {
         self.passes.values()
     }
 
+    /// The pass with this name, or an error with a guess at what was meant.
+    pub fn find(&self, name: &str) -> Result<&PassInfo> {
+        let hint = || MlirName::Pass.hint(name, self.passes.keys());
+        self.get(name).ok_or_else(|| error!("there is no pass '{name}'{}", hint()))
+    }
+
     pub(super) fn create(&self, name: &str, options: &str) -> Result<Scheduled> {
-        let unknown = || error!("there is no pass '{name}'{}", did_you_mean(name, self.passes.keys()));
-        let create = self.get(name).ok_or_else(unknown)?.create;
+        let create = self.find(name)?.create;
         create(options, self).map_err(|error| error.prefixed(format_args!("pass '{name}': ")))
     }
 }

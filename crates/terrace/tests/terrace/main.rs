@@ -4,6 +4,8 @@
 
 mod bytecode;
 mod command;
+#[cfg(feature = "lsp")]
+mod editor;
 #[cfg(unix)]
 mod output_files;
 mod parallel_parsing;

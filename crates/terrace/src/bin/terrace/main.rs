@@ -1,25 +1,32 @@
 //! The `terrace` command.
 
+mod completions;
+mod explain;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use terrace_source::{Diagnostic, Renderer, did_you_mean, error};
+use terrace_driver::{exit_status, print};
+use terrace_source::{did_you_mean, error};
 
 struct Command {
     name: &'static str,
     /// Started through a link of this name, the program is this command alone.
-    replaces: &'static str,
+    replaces: Option<&'static str>,
     summary: &'static str,
+    /// What a shell may offer after it, each with a line of help.
+    words: fn() -> Vec<(String, &'static str)>,
     run: fn(&[OsString]) -> ExitCode,
 }
 
 const COMMANDS: &[Command] = &[
     Command {
         name: "opt",
-        replaces: "mlir-opt",
+        replaces: Some("mlir-opt"),
         summary: "Read MLIR, verify it, run passes on it and print it",
+        words: || terrace::opt().flags(),
         run: |arguments| {
             // Only here is a run so short that starting a thread shows.
             terrace_support::threads::deepen_main_stack();
@@ -28,16 +35,40 @@ const COMMANDS: &[Command] = &[
     },
     Command {
         name: "translate",
-        replaces: "mlir-translate",
+        replaces: Some("mlir-translate"),
         summary: "Write MLIR in another language, or read it from one",
+        words: || terrace::translate().flags(),
         run: |arguments| terrace::translate().main_with(arguments),
     },
     #[cfg(feature = "run")]
     Command {
         name: "run",
-        replaces: "mlir-runner",
+        replaces: Some("mlir-runner"),
         summary: "Compile MLIR and call one of its functions",
+        words: terrace::execution::Run::flags,
         run: |arguments| terrace::run().main_with(arguments),
+    },
+    #[cfg(feature = "lsp")]
+    Command {
+        name: "lsp",
+        replaces: Some("mlir-lsp-server"),
+        summary: "Serve an editor",
+        words: terrace::lsp::Server::flags,
+        run: |arguments| terrace::language_server().main_with(arguments),
+    },
+    Command {
+        name: "explain",
+        replaces: None,
+        summary: "Describe an op, a pass or a dialect",
+        words: explain::topics,
+        run: |arguments| exit_status(explain::pages(arguments).and_then(|pages| print(&pages))),
+    },
+    Command {
+        name: "completions",
+        replaces: None,
+        summary: "Print completions for bash, fish or zsh",
+        words: || completions::SHELLS.map(|shell| (shell.to_owned(), "")).into(),
+        run: |arguments| exit_status(completions::answer(arguments).and_then(|script| print(&script))),
     },
 ];
 
@@ -48,7 +79,9 @@ fn main() -> ExitCode {
 
     // A prefix, so that `mlir-opt-22` and `mlir-opt.exe` count too.
     let program = Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
-    if let Some(command) = COMMANDS.iter().find(|command| program.starts_with(command.replaces)) {
+    if let Some(command) =
+        COMMANDS.iter().find(|command| command.replaces.is_some_and(|link| program.starts_with(link)))
+    {
         return (command.run)(&arguments);
     }
     let Some((word, rest)) = arguments.split_first() else {
@@ -57,8 +90,10 @@ fn main() -> ExitCode {
     };
     match (&*word.to_string_lossy(), rest) {
         ("help", [name, ..]) => run(&name.to_string_lossy(), &["--help".into()]),
-        ("help" | "--help" | "-help" | "-h", _) => answer(&usage()),
-        ("--version" | "-version" | "-V", _) => answer(concat!("terrace ", env!("CARGO_PKG_VERSION"), "\n")),
+        ("help" | "--help" | "-help" | "-h", _) => exit_status(print(&usage())),
+        ("--version" | "-version" | "-V", _) => {
+            exit_status(print(concat!("terrace ", env!("CARGO_PKG_VERSION"), "\n")))
+        }
         (name, _) => run(name, rest),
     }
 }
@@ -68,8 +103,8 @@ fn run(name: &str, arguments: &[OsString]) -> ExitCode {
         return (command.run)(arguments);
     }
     match did_you_mean(name, COMMANDS.iter().map(|command| command.name)).as_str() {
-        "" => fail(&error!("there is no command '{name}'; 'terrace --help' lists the commands")),
-        guess => fail(&error!("there is no command '{name}'{guess}")),
+        "" => exit_status(Err(error!("there is no command '{name}'; 'terrace --help' lists the commands"))),
+        guess => exit_status(Err(error!("there is no command '{name}'{guess}"))),
     }
 }
 
@@ -77,21 +112,8 @@ fn usage() -> String {
     let mut text =
         String::from("Terrace: MLIR in Rust.\n\nUsage: terrace COMMAND [ARGUMENT]...\n\nCommands:\n");
     for Command { name, replaces, summary, .. } in COMMANDS {
-        text += &format!("  {name:<11}{summary}, as {replaces} does\n");
+        let likeness = replaces.map(|tool| format!(", as {tool} does")).unwrap_or_default();
+        text += &format!("  {name:<13}{summary}{likeness}\n");
     }
     text + "\n'terrace COMMAND --help' describes a command, and 'terrace --version' gives the version.\n"
-}
-
-fn answer(text: &str) -> ExitCode {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            fail(&error!("cannot write the output: {cause}"))
-        }
-        _ => ExitCode::SUCCESS,
-    }
-}
-
-fn fail(error: &Diagnostic) -> ExitCode {
-    _ = io::stderr().write_all(Renderer::for_stderr().render(error).as_bytes());
-    ExitCode::FAILURE
 }
