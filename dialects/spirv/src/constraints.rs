@@ -44,7 +44,7 @@ pub fn is_scalar(ty: Type) -> bool {
 
 /// The element of a vector that SPIR-V has the length for, or else `ty` itself.
 #[inline]
-fn component(ty: Type) -> Type {
+pub fn component(ty: Type) -> Type {
     match *ty.kind() {
         TypeKind::Vector { shape: [2 | 3 | 4 | 8 | 16], element, .. } if !ty.is_scalable() => element,
         _ => ty,

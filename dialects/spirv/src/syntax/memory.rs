@@ -3,6 +3,7 @@
 use terrace_api::prelude::*;
 
 use super::*;
+use crate::constraints::component;
 use crate::enums::StorageClass;
 use crate::{CopyMemoryOp, INTELSubgroupBlockWriteOp, LoadOp, PointerType, StoreOp, VariableOp};
 
@@ -95,7 +96,7 @@ pub fn parse_block_write(p: &mut OpParser<'_>) -> Result {
     p.field(INTELSubgroupBlockWriteOp::VALUE)?;
     let ty = parse_ending(p)?;
     let pointer_type = match class {
-        Some(class) => *PointerType::new(ty.element_or_self(), class),
+        Some(class) => *PointerType::new(component(ty), class),
         None => p.defined_type(pointer).ok_or_else(|| error!("needs the storage class of its pointer"))?,
     };
     p.set_operands(INTELSubgroupBlockWriteOp::PTR, &[pointer]);

@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 
 use super::expect_type;
-use crate::constraints::{SCALARS, pointee};
+use crate::constraints::{SCALARS, component, pointee};
 use crate::enums::{MemoryAccess, MemorySemantics, StorageClass};
 use crate::syntax::alignment_after;
 use crate::*;
@@ -106,7 +106,7 @@ pub fn block_write(op: INTELSubgroupBlockWriteOp, ir: &Ir) -> Result {
 }
 
 fn block_access(pointer: Type, value: Type) -> Result {
-    let component = value.element_or_self();
+    let component = component(value);
     ensure!(pointee(pointer) == Some(component), "needs a pointer to {component}, not {pointer}");
     Ok(())
 }
