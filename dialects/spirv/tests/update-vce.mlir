@@ -1,0 +1,59 @@
+// RUN: --split-input-file --verify-diagnostics --spirv-update-vce
+
+#offer = #spirv.vce<v1.5, [Geometry, Int8, Float16, GroupNonUniformArithmetic, StorageBuffer16BitAccess, Linkage, ClipDistance], []>
+module attributes {spirv.target_env = #spirv.target_env<#offer, #spirv.resource_limits<>>} {
+  spirv.module @plain Logical GLSL450 {
+  }
+  // A narrow float that only lies in a buffer needs no Float16.
+  spirv.module @types Logical GLSL450 {
+    spirv.GlobalVariable @halves : !spirv.ptr<!spirv.struct<list, (f16, !spirv.ptr<!spirv.struct<list>, StorageBuffer>)>, StorageBuffer>
+    spirv.func @f(%x: i8) "None" {
+      %0 = spirv.GroupNonUniformIAdd <Subgroup> <Reduce> %x : i8 -> i8
+      spirv.Return
+    }
+  }
+  spirv.module @attributes Logical GLSL450 {
+    spirv.GlobalVariable @clip built_in("ClipDistance") : !spirv.ptr<!spirv.array<1 x f32>, Output>
+    spirv.func @f() "None" attributes {linkage_attributes = #spirv.linkage_attributes<linkage_name = "f", linkage_type = <Import>>}
+    spirv.func @g(%c: i1, %v: vector<2xi32>) "None" {
+      %0 = spirv.Select %c, %v, %v : i1, vector<2xi32>
+      spirv.Return
+    }
+  }
+}
+
+// -----
+
+// An extension brings the dot products to a version before 1.6.
+#offer = #spirv.vce<v1.2, [Shader, DotProduct, DotProductInput4x8BitPacked], [SPV_KHR_integer_dot_product]>
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#offer, #spirv.resource_limits<>>} {
+  spirv.func @f(%x: i32) "None" {
+    %0 = spirv.UDot %x, %x, <PackedVectorFormat4x8Bit> : i32 -> i32
+    spirv.Return
+  }
+}
+
+// -----
+
+#offer = #spirv.vce<v1.2, [Shader, GroupNonUniform], []>
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#offer, #spirv.resource_limits<>>} {
+  spirv.func @f() "None" {
+    // expected-error @+1 {{needs SPIR-V v1.3, but the target has v1.2}}
+    %0 = spirv.GroupNonUniformElect <Subgroup> : i1
+    spirv.Return
+  }
+}
+
+// -----
+
+#offer = #spirv.vce<v1.0, [Shader], []>
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#offer, #spirv.resource_limits<>>} {
+  // expected-error @+1 {{needs the capability Float64}}
+  spirv.SpecConstant @x = 1.0 : f64
+}
+
+// -----
+
+// expected-error @+1 {{has a 'spirv.target_env'}}
+spirv.module Logical GLSL450 {
+}
