@@ -7,6 +7,7 @@ use crate::attributes::{Parameter, calling_convention, function_attributes, para
 use crate::constants::is_constant;
 use crate::globals::{comdat, linkage, section, unnamed_address};
 use crate::instructions::align;
+use crate::metadata::Node;
 use crate::types::parameters;
 use crate::writer::{Commas, Emit, Label, Text, Typed, Writer, global};
 
@@ -58,11 +59,6 @@ impl Edges {
     }
 }
 
-/// Debug information is not exported.
-fn is_debug_intrinsic(ir: &Ir, op: Op) -> bool {
-    op.name(ir).starts_with("llvm.intr.dbg.")
-}
-
 /// The result of `op`, unless its instruction is void. That of `coro.end` is, whatever the op says.
 pub fn result_of(ir: &Ir, op: Op) -> Option<Value> {
     let result = op.iter_results(ir).next()?;
@@ -75,7 +71,10 @@ impl Writer<'_> {
         let body = function.body(ir);
         let is_defined = !body.is_empty(ir);
         emit!(self, "\n", if is_defined { "define" } else { "declare" });
+        self.subprogram = DISubprogramAttr::of(ir, op).map(Attr::from);
+        let description = self.subprogram.map(|subprogram| (" !dbg ", Node(subprogram)));
         if !is_defined {
+            emit!(self, description);
             self.kernel_metadata(function);
         }
         let ty = function.function_type(ir);
@@ -98,7 +97,7 @@ impl Writer<'_> {
             let count = function.function_entry_count(ir);
             emit!(self, count.map(|count| (" !prof !{!\"function_entry_count\", i64 ", count, "}")));
             self.kernel_metadata(function);
-            emit!(self, " {");
+            emit!(self, description, " {");
             // A fault in the header is not one of the first instruction.
             self.at(op, |_| Ok(()))?;
             self.body(body)?;
@@ -118,7 +117,9 @@ impl Writer<'_> {
                 self.phis(block, incoming);
             }
             for op in block.ops(ir) {
-                if !is_constant(ir, op) && !op.is::<BlockTagOp>(ir) && !is_debug_intrinsic(ir, op) {
+                if let Some(kind) = op.name(ir).strip_prefix("llvm.intr.dbg.") {
+                    self.at(op, |w| Ok(w.debug_record(op, kind)))?;
+                } else if !is_constant(ir, op) && !op.is::<BlockTagOp>(ir) {
                     self.at(op, |w| w.statement(op, &edges))?;
                 }
             }

@@ -5,6 +5,7 @@ use terrace_llvm::*;
 
 use crate::attributes::function_attributes;
 use crate::constants::Constant;
+use crate::debug::global_attachments;
 use crate::instructions::alignment;
 use crate::writer::{Commas, Emit, Identifier, Text, With, Word, Writer, global};
 
@@ -67,7 +68,7 @@ impl Writer<'_> {
             section(ir, op).map(|section| (", ", section)),
             comdat(ir, op).map(|comdat| (", ", comdat))
         );
-        emit!(self, alignment(ir, op), function_attributes(op), "\n");
+        emit!(self, alignment(ir, op), global_attachments(op), function_attributes(op), "\n");
         Ok(())
     }
 

@@ -10,6 +10,7 @@ mod writer;
 mod attributes;
 mod calls;
 mod constants;
+mod debug;
 mod functions;
 mod globals;
 mod initializers;

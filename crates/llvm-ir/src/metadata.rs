@@ -34,7 +34,7 @@ fn i32s(attr: Attr) -> impl Iterator<Item = impl Emit> {
 }
 
 /// The parameters that a dialect's attribute has, with their names.
-fn parameters(attr: Attr) -> impl Iterator<Item = (&'static str, Attr)> {
+pub fn parameters(attr: Attr) -> impl Iterator<Item = (&'static str, Attr)> {
     let slots = attr
         .def()
         .into_iter()
@@ -107,6 +107,7 @@ impl Writer<'_> {
     /// Writes the metadata of an instruction, each after a comma.
     pub fn attachments(&mut self, op: Op) -> Result {
         let ir = self.ir;
+        self.position_attachment(op);
         for (name, attr) in inherent(ir, op).filter(|&(_, attr)| attr != Attr::EMPTY_ARRAY) {
             match (name, attr.as_array()) {
                 ("nontemporal", _) => emit!(self, ", !nontemporal !{i32 1}"),
@@ -218,7 +219,7 @@ impl Writer<'_> {
             self.module_flag(flag);
         } else if let Some(strings) = attr.as_array() {
             emit!(self, tuple(strings.iter().filter_map(|item| item.as_name()).map(text)));
-        } else {
+        } else if self.debug_node(attr).is_none() {
             // An access group, which is nothing but its identity.
             emit!(self, "distinct !{}");
         }

@@ -6,6 +6,7 @@ use terrace_api::prelude::*;
 use terrace_llvm::*;
 
 use crate::constants::is_constant;
+use crate::debug::identity;
 use crate::metadata::{Node, tuple};
 use crate::types::{struct_body, struct_name};
 use crate::writer::{Piece, Text, Writer};
@@ -121,6 +122,7 @@ impl Writer<'_> {
             nodes.add(&self.piece.nodes[known..]);
             number += 1;
         }
+        self.debug_lists(&nodes.order);
         pieces.push(std::mem::take(&mut self.piece));
 
         // LLVM needs the size of a struct when it reads an access to one, so these come first.
@@ -132,7 +134,7 @@ impl Writer<'_> {
         for piece in pieces {
             let mut start = 0;
             for (position, attr) in piece.nodes {
-                emit!(self, &piece.text[start..position], nodes.numbers[&attr]);
+                emit!(self, &piece.text[start..position], nodes.numbers[&identity(attr)]);
                 start = position;
             }
             emit!(self, &piece.text[start..]);
@@ -170,7 +172,7 @@ struct Numbering {
 impl Numbering {
     fn add(&mut self, mentions: &[(usize, Attr)]) {
         for &(_, attr) in mentions {
-            self.numbers.entry(attr).or_insert_with(|| {
+            self.numbers.entry(identity(attr)).or_insert_with(|| {
                 self.order.push(attr);
                 self.order.len() - 1
             });

@@ -29,6 +29,8 @@ pub struct Writer<'a> {
     pub numbers: Vec<Option<u32>>,
     pub labels: FxHashMap<Block, Label>,
     pub type_texts: FxHashMap<Type, Vec<u8>>,
+    /// What debug information says of the function.
+    pub subprogram: Option<Attr>,
     /// The first failure of an [`Emit`], which waits here until the op at fault is known.
     error: Option<Diagnostic>,
 }
@@ -36,7 +38,7 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(ir: &'a Ir) -> Self {
         let (piece, numbers, labels, type_texts) = Default::default();
-        Self { ir, piece, numbers, labels, type_texts, error: None }
+        Self { ir, piece, numbers, labels, type_texts, subprogram: None, error: None }
     }
 
     pub fn defer(&mut self, outcome: Result) {
