@@ -1,9 +1,11 @@
 //! The part of LLVM's C API that the back end uses, found in the shared library at run time.
 
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ffi::{CStr, OsStr, c_char, c_int, c_uint, c_void};
 use std::sync::OnceLock;
 
 use libloading::Library;
+
+use crate::failure;
 
 /// Any of LLVM's opaque references.
 pub type Ref = *mut c_void;
@@ -19,6 +21,7 @@ pub struct Definition {
     pub target_flags: u8,
 }
 
+const LIBRARY_VARIABLE: &str = "TERRACE_LIBLLVM";
 const LIBRARY_NAMES: [&str; 3] = ["libLLVM.so.22.1", "libLLVM-22.so", "libLLVM-22.dylib"];
 
 macro_rules! api {
@@ -53,6 +56,9 @@ api! {
 
     fn ContextCreate() -> Ref;
     fn ContextDispose(Ref);
+    fn ContextSetDiagnosticHandler(Ref, unsafe extern "C" fn(Ref, Ref), Ref);
+    fn GetDiagInfoSeverity(Ref) -> c_int;
+    fn GetDiagInfoDescription(Ref) -> Message;
     fn ParseIRInContext(Ref, Ref, *mut Ref, *mut Message) -> c_int;
     fn VerifyModule(Ref, c_int, *mut Message) -> c_int;
     fn SetTarget(Ref, Text);
@@ -122,10 +128,17 @@ impl Api {
 
     fn load() -> Result<Self, String> {
         // SAFETY: LLVM's initialisers only set up its own state.
-        let library = LIBRARY_NAMES.iter().find_map(|name| unsafe { Library::new(name) }.ok()).ok_or(
-            "the LLVM back end needs LLVM 22's shared library, libLLVM.so.22.1; \
-             on Debian, install the package libllvm22",
-        )?;
+        let open = |name: &OsStr| unsafe { Library::new(name) }.ok();
+        let library = match std::env::var_os(LIBRARY_VARIABLE) {
+            Some(path) => open(&path),
+            None => LIBRARY_NAMES.iter().find_map(|name| open(name.as_ref())),
+        };
+        let library = library.ok_or_else(|| {
+            format!(
+                "the LLVM back end cannot load LLVM 22's shared library, libLLVM.so.22.1; \
+                 on Debian, install the package libllvm22, or give the library's path in {LIBRARY_VARIABLE}"
+            )
+        })?;
         let unusable = |error| format!("the installed LLVM 22 library cannot be used: {error}");
         let api = Self::bind(library).map_err(unusable)?;
         let target = match std::env::consts::ARCH {
@@ -140,7 +153,7 @@ impl Api {
             unsafe { api.library.get::<unsafe extern "C" fn()>(name.as_bytes()).map_err(unusable)?() };
         }
         // SAFETY: the handler is a function, so it outlives the library.
-        unsafe { (api.InstallFatalErrorHandler)(exit_with_reason) };
+        unsafe { (api.InstallFatalErrorHandler)(on_fatal_error) };
         Ok(api)
     }
 
@@ -213,10 +226,22 @@ pub unsafe fn text(string: Text) -> String {
 }
 
 /// LLVM aborts the process if this returns, as it would for another processor's intrinsic.
-unsafe extern "C" fn exit_with_reason(reason: Text) {
+unsafe extern "C" fn on_fatal_error(reason: Text) {
     // SAFETY: LLVM passes a C string.
-    eprintln!("error: LLVM cannot compile the module: {}", unsafe { text(reason) });
-    std::process::exit(1);
+    failure::abandon(unsafe { text(reason) })
+}
+
+/// Without a handler, LLVM exits at an error such as one in inline assembly.
+pub unsafe extern "C" fn on_diagnostic(diagnostic: Ref, _: Ref) {
+    const ERROR: c_int = 0;
+    // SAFETY: the diagnostic lives during this call, and its description is ours.
+    unsafe {
+        if let Ok(api) = Api::get()
+            && (api.GetDiagInfoSeverity)(diagnostic) == ERROR
+        {
+            failure::report(api.take_message((api.GetDiagInfoDescription)(diagnostic)));
+        }
+    }
 }
 
 /// `name` as LLVM takes it.

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use terrace_api::prelude::FxHashSet;
 
-use crate::api::{Api, Owned, Ref, c_string, text};
+use crate::api::{Api, Owned, Ref, c_string, on_diagnostic, text};
 
 const EXTERNAL: c_int = 0;
 const AVAILABLE_EXTERNALLY: c_int = 1;
@@ -48,6 +48,7 @@ pub fn generate(api: &Api, source: &[u8], level: u8, purpose: Purpose) -> Result
         // The parser fills in missing alignments, so it needs the layout already.
         let source = [format!("target datalayout = \"{layout}\" ").as_bytes(), source].concat();
         let context = Owned::new((api.ContextCreate)(), api.ContextDispose);
+        (api.ContextSetDiagnosticHandler)(context.0, on_diagnostic, null_mut());
         let mut module = null_mut();
         api.attempt(|message| {
             (api.ParseIRInContext)(context.0, api.buffer(&source), &raw mut module, message)
@@ -101,7 +102,12 @@ fn host_machine(api: &Api, triple: &std::ffi::CStr, level: u8) -> Result<Owned, 
         let mut target = null_mut();
         api.attempt(|message| (api.GetTargetFromTriple)(triple.as_ptr(), &raw mut target, message))?;
         let processor = c_string(&api.take_message((api.GetHostCPUName)()))?;
-        let features = c_string(&api.take_message((api.GetHostCPUFeatures)()))?;
+        let mut features = api.take_message((api.GetHostCPUFeatures)());
+        // The instructions of these for rounding to bf16 flush subnormal numbers to zero.
+        for flushing in ["avx512bf16", "avxneconvert"] {
+            features = features.replace(&format!("+{flushing}"), &format!("-{flushing}"));
+        }
+        let features = c_string(&features)?;
         let machine = (api.CreateTargetMachine)(
             target,
             triple.as_ptr(),

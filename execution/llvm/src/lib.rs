@@ -8,6 +8,7 @@
 mod api;
 #[allow(unsafe_code, reason = "calls LLVM")]
 mod codegen;
+mod failure;
 #[allow(unsafe_code, reason = "calls LLVM")]
 mod linker;
 
@@ -82,6 +83,9 @@ fn generate(ir: &Ir, module: Op, opt_level: u8, purpose: codegen::Purpose) -> Re
         return Err(module.error(ir, "the LLVM back end compiles only the outermost module"));
     }
     let api = Api::get().map_err(Diagnostic::error)?;
-    codegen::generate(api, &terrace_llvm_ir::export(ir)?, opt_level.min(3), purpose)
-        .map_err(|cause| module.error(ir, format_args!("LLVM cannot compile the module: {cause}")))
+    let source = terrace_llvm_ir::export(ir)?;
+    failure::contain(move || codegen::generate(api, &source, opt_level.min(3), purpose)).map_err(|cause| {
+        let reason = cause.lines().next().unwrap_or_default();
+        failure::culprit(ir, module, &cause).error(ir, format_args!("LLVM cannot compile this: {reason}"))
+    })
 }
