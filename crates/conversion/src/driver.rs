@@ -1,9 +1,10 @@
 //! Applies a conversion to each function in parallel.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashSet;
-use terrace_ir::{Builder, InsertPoint, Ir, Listener, Op};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use terrace_ir::{Builder, InsertPoint, Ir, Listener, Op, OpDef};
 use terrace_source::Result;
 use terrace_support::threads::with_deep_stack;
 
@@ -13,9 +14,26 @@ use crate::{Conversion, Converter};
 /// How many times in a row a pattern may build an op that needs converting in turn.
 const MOST_STAGES: usize = 64;
 
+/// Remembers [`Conversion::concerns`] for the kinds of op last seen, since it is asked of every op in every pass.
+struct Concerns<'a> {
+    conversion: &'a Conversion,
+    recent: [Option<(&'static OpDef, bool)>; 64],
+}
+
+impl Concerns<'_> {
+    #[inline]
+    fn includes(&mut self, def: &'static OpDef) -> bool {
+        let slot = &mut self.recent[FxBuildHasher.hash_one(def) as usize % 64];
+        match *slot {
+            Some((known, answer)) if std::ptr::eq(known, def) => answer,
+            _ => slot.insert((def, self.conversion.concerns(def))).1,
+        }
+    }
+}
+
 /// Notes the new ops that the conversion has to look at.
 struct NewOps<'a> {
-    conversion: &'a Conversion,
+    concerns: Concerns<'a>,
     /// The last op to be created in the body. One that is only moved is older, and is queued already.
     newest: Op,
     found: &'a RefCell<Vec<Op>>,
@@ -26,7 +44,7 @@ impl Listener for NewOps<'_> {
         // Isolated ops that a pattern fills are converted later, by workers of their own.
         if op.arena() == self.newest.arena() && op.number() > self.newest.number() {
             self.newest = op;
-            if self.conversion.concerns(op.def(ir)) {
+            if self.concerns.includes(op.def(ir)) {
                 self.found.borrow_mut().push(op);
             }
         }
@@ -63,13 +81,15 @@ impl Conversion {
     }
 
     fn convert_own_body(&self, ir: &mut Ir, root: Op) -> (Result, Vec<Request>) {
-        let mut pending = Vec::new();
+        let (mut pending, mut concerns) = (Vec::new(), Concerns { conversion: self, recent: [None; _] });
         let ops =
-            own_ops(ir, root).inspect(|&op| pending.extend(self.concerns(op.def(ir)).then_some((op, 0))));
-        let Some(newest) = ops.max_by_key(|op| op.number()) else { return (Ok(()), Vec::new()) };
+            own_ops(ir, root).inspect(|&op| pending.extend(concerns.includes(op.def(ir)).then_some((op, 0))));
+        let (Some(newest), false) = (ops.max_by_key(|op| op.number()), pending.is_empty()) else {
+            return (Ok(()), Vec::new());
+        };
         pending.reverse();
         let new_ops = RefCell::default();
-        let mut listener = NewOps { conversion: self, newest, found: &new_ops };
+        let mut listener = NewOps { concerns, newest, found: &new_ops };
         let mut converter = Converter::new(ir.builder().with_listener(&mut listener), self);
         let mut outcome = Ok(());
         while let Some((op, stage)) = pending.pop() {

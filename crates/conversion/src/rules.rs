@@ -24,6 +24,7 @@ pub struct Conversion {
     forbidden_dialects: Vec<&'static str>,
     only_dialects: Option<&'static [&'static str]>,
     folded_ops: Option<fn(&OpDef) -> bool>,
+    left_ops: Option<fn(Op, &Ir) -> bool>,
 }
 
 impl Conversion {
@@ -80,6 +81,12 @@ impl Conversion {
         self
     }
 
+    /// Leaves alone each op that `is_left` accepts, whatever its kind.
+    pub fn leave_where(&mut self, is_left: fn(Op, &Ir) -> bool) -> &mut Self {
+        self.left_ops = Some(is_left);
+        self
+    }
+
     /// Folds the kinds of op that `is_folded` accepts before their patterns are tried, unless they are legal.
     ///
     /// A fold is not taken if it needs a constant of such a kind, for which there is no pattern.
@@ -126,6 +133,9 @@ impl Conversion {
 
     /// Whether the op must be left alone, if it has a condition.
     pub(crate) fn condition_of(&self, ir: &Ir, op: Op) -> Option<bool> {
+        if self.left_ops.is_some_and(|is_left| is_left(op, ir)) {
+            return Some(true);
+        }
         self.conditions.get(op.def(ir)).map(|is_legal| is_legal(op, ir, self))
     }
 

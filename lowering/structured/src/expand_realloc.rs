@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::{CmpIPredicate, materialize_index};
+use terrace_bufferization::MANUAL_DEALLOCATION;
 use terrace_conversion::{Conversion, Converter};
 use terrace_memref::{
     AllocLikeOp, AllocOp, Container, CopyOp, DeallocOp, MemRefs, ReallocOp, ReinterpretCastOp, SubViewOp,
@@ -67,11 +68,14 @@ fn expand(op: ReallocOp, c: &mut Converter<'_>, frees: bool) -> Option<()> {
     };
     let sizes = [old_size, new_size].map(|size| materialize_index(c, size));
     let grows = c.compare(CmpIPredicate::Ult, sizes[0], sizes[1]);
+    // A program that frees the result by hand relies on the old buffer being freed here.
+    let manual = op.attr(c, MANUAL_DEALLOCATION);
     let choice = IfOp::build(c, &[ty], grows);
     let (growing, staying) = (choice.then_region(c), choice.else_region(c));
     c.fill_block(growing, &[], |b, _| {
         let larger = AllocOp::build(b, ty, dynamic_size.as_slice(), &[]);
         b.set_attr_of(larger, AllocLikeOp::ALIGNMENT, op.attr_of(b, ReallocOp::ALIGNMENT));
+        b.set_attr(larger, MANUAL_DEALLOCATION, manual);
         let larger = larger.memref(b);
         // A buffer that is known to shrink never gets here, and its old size would not fit.
         let is_shrinking =
@@ -79,8 +83,9 @@ fn expand(op: ReallocOp, c: &mut Converter<'_>, frees: bool) -> Option<()> {
         if !is_shrinking && let Some(start) = SubViewOp::of_slice(b, larger, &prefix(old_size), None) {
             CopyOp::build(b, source, start.result(b));
         }
-        if frees {
-            DeallocOp::build(b, source);
+        if frees || manual.is_some() {
+            let release = DeallocOp::build(b, source);
+            b.set_attr(release, MANUAL_DEALLOCATION, manual);
         }
         YieldOp::build(b, &[larger]);
     });

@@ -18,7 +18,7 @@ mod tensor_to_linalg;
 mod vector_to_scf;
 
 pub use affine_to_scf::{ExpandIndexOps, LowerAffine};
-pub use arith_expand::ArithExpand;
+pub use arith_expand::{ArithExpand, EmulateSmallFloats};
 pub use complex_to_standard::ComplexToStandard;
 pub use elementwise_to_linalg::ElementwiseToLinalg;
 pub use expand_realloc::ExpandRealloc;
@@ -39,6 +39,7 @@ pub fn register(registry: &mut PassRegistry) {
     registry.register::<ComplexToStandard>();
     registry.register::<ElementwiseToLinalg>();
     registry.register::<ExpandIndexOps>();
+    registry.register::<EmulateSmallFloats>();
     registry.register::<ExpandRealloc>();
     registry.register::<ExpandStridedMetadata>();
     registry.register::<FoldMemRefAliases>();

@@ -4,7 +4,7 @@ use terrace_api::prelude::*;
 use terrace_conversion::Converter;
 use terrace_llvm::{self as llvm, GEPIndex, IntegerOverflowFlags};
 
-use crate::build::{distance, emit_with, splat};
+use crate::build::{apply, distance, emit_with, splat};
 
 /// A size, stride, offset or subscript.
 ///
@@ -79,6 +79,17 @@ impl Extent {
             (Self::Static(0), _) | (_, Self::Static(0)) => Self::Static(0),
             (Self::Static(1), rest) | (rest, Self::Static(1)) => rest,
             _ => self.combine(c, llvm::MulOp::def(), other),
+        }
+    }
+
+    /// The greater of this and zero.
+    pub(crate) fn at_least_zero(self, c: &mut Converter<'_>) -> Self {
+        match self {
+            Self::Static(number) => Self::Static(number.max(0)),
+            Self::Dynamic(value) => {
+                let zero = Self::Static(0).value(c);
+                Self::Dynamic(apply(c, llvm::SMaxOp::def(), &[value, zero]))
+            }
         }
     }
 

@@ -19,6 +19,8 @@ mod library;
 mod passes;
 mod types;
 mod unranked;
+mod vector_pass;
+mod waiting;
 
 pub use build::{lowered_constant, splat};
 pub use descriptor::{Layout, MemRef};
@@ -29,6 +31,7 @@ pub use passes::*;
 pub use terrace_conversion::{Conversion, Converter};
 pub use types::{lowered_type, type_conversion};
 pub use unranked::UnrankedMemRef;
+pub use vector_pass::ConvertVectorToLlvm;
 
 /// The choices that a lowering leaves open. All passes of one pipeline must agree on them.
 #[derive(Clone, Copy, Debug)]

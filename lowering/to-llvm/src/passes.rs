@@ -54,6 +54,7 @@ macro_rules! passes {
         pub fn register(registry: &mut PassRegistry) {
             $(registry.register::<$pass>();)*
             registry.register::<ConvertAllToLlvm>();
+            registry.register::<crate::ConvertVectorToLlvm>();
         }
     };
 }
@@ -116,8 +117,6 @@ passes! {
     ConvertMathToLlvm = "convert-math-to-llvm", Anchor::Any, math, [approximate_log1p];
     /// Lowers the ub dialect to the llvm dialect
     ConvertUbToLlvm = "convert-ub-to-llvm", Anchor::Any, ub, [index_bitwidth];
-    /// Lowers the vector dialect to the llvm and arith dialects
-    ConvertVectorToLlvm = "convert-vector-to-llvm", MODULE, vector, [];
     /// Lowers the memref dialect to the llvm dialect, after --expand-strided-metadata
     FinalizeMemRefToLlvm = "finalize-memref-to-llvm", MODULE, memref,
         [index_bitwidth, use_aligned_alloc, use_generic_functions];

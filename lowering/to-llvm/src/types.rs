@@ -5,12 +5,13 @@ use terrace_conversion::{Conversion, Converter};
 use terrace_llvm::{self as llvm, LLVMArrayType, LLVMPointerType, LLVMStructType};
 
 use crate::Options;
+use crate::waiting::must_wait;
 
 /// A conversion that has the rules for all builtin types, and no patterns yet.
 pub fn type_conversion(options: Options) -> Conversion {
     let index = Type::integer(if options.index_bitwidth == 0 { 64 } else { options.index_bitwidth });
     let mut conversion = Conversion::new();
-    conversion.type_rule(move |ty, conversion| convert(ty, index, conversion));
+    conversion.type_rule(move |ty, conversion| convert(ty, index, conversion)).leave_where(must_wait);
     conversion
 }
 

@@ -8,7 +8,7 @@ use terrace_api::prelude::*;
 use terrace_bufferization::{CloneOp, DeallocOp};
 use terrace_func::FuncOp;
 use terrace_memref::ReallocOp;
-use terrace_rewrite::{Pass, PassContext, for_each_body, ops_in_body};
+use terrace_rewrite::{Pass, PassContext, PassOption, for_each_body, ops_in_body};
 use terrace_structured::ExpandRealloc;
 
 use self::release::Ownership;
@@ -19,11 +19,22 @@ use crate::clones;
 /// A function owns none of its arguments, and its caller owns all that it returns. Within it, each buffer has
 /// one owning block at a time, and a flag goes along with each memref that is passed to another.
 #[derive(Default)]
-pub struct BufferDeallocation;
+pub struct BufferDeallocation {
+    private_function_dynamic_ownership: bool,
+}
 
 impl Pass for BufferDeallocation {
     const NAME: &str = "buffer-deallocation-pipeline";
     const DOC: &str = "Frees each heap buffer after its last use";
+
+    fn options(&mut self) -> Vec<PassOption<'_>> {
+        let doc = "Has no effect, since a private function too gives its caller all that it returns";
+        vec![PassOption::new(
+            "private-function-dynamic-ownership",
+            doc,
+            &mut self.private_function_dynamic_ownership,
+        )]
+    }
 
     fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
         let run = |ir: &mut Ir, op: Op| {

@@ -77,7 +77,10 @@ fn acquire(b: &mut Builder<'_>, op: Op, owned: &mut Vec<Ownership>) -> Result {
         return Err(op.error(b, format_args!("frees a buffer by hand; {advice}")));
     }
 
-    let (branch, results) = (op.interface::<dyn RegionBranch>(b), memrefs(b, op.iter_results(b)));
+    let callee = op.interface::<dyn Call>(b).and_then(|call| call.resolve_target(b));
+    let given = op.iter_results(b).enumerate().filter(|&(index, _)| !is_manual_result(b, callee, index));
+    let (branch, results) =
+        (op.interface::<dyn RegionBranch>(b), memrefs(b, given.map(|(_, result)| result)));
     for region in op.regions(b).collect::<SmallVec<[_; 2]>>() {
         free_in_region(b, region, if branch.is_some() { Exit::Yield } else { Exit::Unknown })?;
     }
@@ -104,6 +107,14 @@ fn acquire(b: &mut Builder<'_>, op: Op, owned: &mut Vec<Ownership>) -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether a result of `function` is marked as passing no duty to free it.
+fn is_manual_result(ir: &Ir, function: Option<Op>, index: usize) -> bool {
+    let function = function.and_then(|function| function.interface::<dyn FunctionLike>(ir));
+    function.is_some_and(|function| {
+        function.part_attrs(ir, SignaturePart::Result, index).get(MANUAL_DEALLOCATION).is_some()
+    })
 }
 
 /// The last op in the block of `source` that needs `buffer`, if all that is done to it can be seen there.
@@ -208,6 +219,9 @@ fn leave_region(b: &mut Builder<'_>, terminator: Op, owned: &[Ownership], exit: 
         let positions: Vec<_> =
             (0..operands.len()).filter(|&index| operands[index].ty(b).is_memref()).collect();
         for (index, ownership) in positions.into_iter().zip(kept) {
+            if is_manual_result(b, terminator.parent_op(b), index) {
+                continue;
+            }
             let buffer = owned_or_cloned(b, ownership).map_err(|error| terminator.blame(b, error))?;
             b.set_operand(terminator, index, buffer);
         }

@@ -1,7 +1,9 @@
 //! `--arith-expand`.
 
 mod narrow_floats;
+mod small_floats;
 
+pub use small_floats::EmulateSmallFloats;
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use terrace_arith::*;

@@ -59,7 +59,7 @@ impl ArithExpand {
 }
 
 /// Extends or truncates floats to `element`, by way of `f32` if they are as wide.
-fn convert(b: &mut Builder<'_>, value: Value, element: Type) -> Value {
+pub fn convert(b: &mut Builder<'_>, value: Value, element: Type) -> Value {
     let from = value.ty(b).element_or_self();
     match from.bit_width().cmp(&element.bit_width()) {
         _ if from == element => value,
@@ -95,29 +95,29 @@ pub fn scale_and_truncate(b: &mut Builder<'_>, op: Op, input: Value, scale: Valu
     result
 }
 
-fn with_constant(b: &mut Builder<'_>, def: &'static OpDef, value: Value, constant: i64) -> Value {
+pub fn with_constant(b: &mut Builder<'_>, def: &'static OpDef, value: Value, constant: i64) -> Value {
     let constant = constant_like(b, value, constant);
     b.binary(def, value, constant)
 }
 
-fn compare_with(b: &mut Builder<'_>, predicate: CmpIPredicate, value: Value, constant: i64) -> Value {
+pub fn compare_with(b: &mut Builder<'_>, predicate: CmpIPredicate, value: Value, constant: i64) -> Value {
     let constant = constant_like(b, value, constant);
     b.compare(predicate, value, constant)
 }
 
 /// `constant` where `condition` holds, and `value` elsewhere.
-fn overwrite(b: &mut Builder<'_>, value: Value, condition: Value, constant: i64) -> Value {
+pub fn overwrite(b: &mut Builder<'_>, value: Value, condition: Value, constant: i64) -> Value {
     let constant = constant_like(b, value, constant);
     b.select(condition, constant, value)
 }
 
 /// The bits of floats of this `width`, in an `i32` each.
-fn wide_bits(b: &mut Builder<'_>, value: Value, width: u32) -> Value {
+pub fn wide_bits(b: &mut Builder<'_>, value: Value, width: u32) -> Value {
     let bits = cast(b, BitcastOp::def(), value, Type::integer(width));
     cast(b, ExtUIOp::def(), bits, Type::I32)
 }
 
-fn from_wide_bits(b: &mut Builder<'_>, bits: Value, width: u32, element: Type) -> Value {
+pub fn from_wide_bits(b: &mut Builder<'_>, bits: Value, width: u32, element: Type) -> Value {
     let bits = cast(b, TruncIOp::def(), bits, Type::integer(width));
     cast(b, BitcastOp::def(), bits, element)
 }
@@ -147,7 +147,7 @@ fn truncate_to_bf16(b: &mut Builder<'_>, value: Value) -> Value {
 }
 
 /// The eight bits are the exponent of an `f32`, but all ones are NaN, and all zeros are 2^-127.
-fn extend_power_of_two(b: &mut Builder<'_>, value: Value) -> Value {
+pub fn extend_power_of_two(b: &mut Builder<'_>, value: Value) -> Value {
     let exponent = wide_bits(b, value, 8);
     let mut bits = with_constant(b, ShLIOp::def(), exponent, F32_FRACTION_BITS);
     for (special, encoding) in [(0xff, -1), (0, 1 << (F32_FRACTION_BITS - 1))] {
@@ -158,7 +158,7 @@ fn extend_power_of_two(b: &mut Builder<'_>, value: Value) -> Value {
 }
 
 /// Keeps the exponent alone.
-fn truncate_to_power_of_two(b: &mut Builder<'_>, value: Value) -> Value {
+pub fn truncate_to_power_of_two(b: &mut Builder<'_>, value: Value) -> Value {
     let bits = cast(b, BitcastOp::def(), value, Type::I32);
     let exponent = with_constant(b, ShRUIOp::def(), bits, F32_FRACTION_BITS);
     from_wide_bits(b, exponent, 8, power_of_two_type())

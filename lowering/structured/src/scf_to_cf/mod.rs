@@ -4,6 +4,8 @@ mod branches;
 mod grids;
 
 use terrace_api::prelude::*;
+use terrace_llvm::{StackRestoreOp, StackSaveOp, pointer_type};
+use terrace_memref::AllocaScopeOp;
 use terrace_rewrite::{Pass, PassContext, PassOption, for_each_body, ops_in_body};
 use terrace_scf::{ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp};
 
@@ -33,6 +35,7 @@ fn lower_body(ir: &mut Ir, root: Op) -> Result {
     pending.retain(|op| {
         op.region_count(ir) > 0 && op.def(ir).dialect == "scf" && !op.has(ir, Traits::Terminator)
     });
+    pending.iter().for_each(|&op| open_scopes_around(ir, op));
     while let Some(op) = pending.pop() {
         check_room_for_blocks(ir, op)?;
         let b = &mut Builder::before(ir, op);
@@ -53,6 +56,19 @@ fn lower_body(ir: &mut Ir, root: Op) -> Result {
         }
     }
     Ok(())
+}
+
+/// A `memref.alloca_scope` holds one block, so it gives way to what it would be lowered to in the end.
+fn open_scopes_around(ir: &mut Ir, op: Op) {
+    while let Some(scope) = op.parent_op(ir).and_then(|parent| parent.cast::<AllocaScopeOp>(ir)) {
+        let (body, b) = (op.parent_block(ir), &mut Builder::before(ir, scope));
+        let Some(exit) = body.terminator(b) else { return };
+        let (results, top) = (exit.operands(b), StackSaveOp::build(b, pointer_type()).result(b));
+        b.erase_op(exit);
+        b.inline_block(body, InsertPoint::before(scope), &[]);
+        StackRestoreOp::build(b, top);
+        b.replace_op(scope, &results);
+    }
 }
 
 fn check_room_for_blocks(ir: &Ir, op: Op) -> Result {

@@ -15,10 +15,47 @@ const MALLOC_ALIGNMENT: i64 = 8;
 /// The least that `aligned_alloc` is asked for.
 const LEAST_ALIGNMENT: i64 = 16;
 
-/// The layout of a new buffer, and what the type of its elements becomes.
-fn plan(op: memref::AllocLikeOp, c: &mut Converter<'_>) -> Option<(Layout, Type)> {
-    let ty = Some(op.memref(c).ty(c)).filter(|ty| ty.has_identity_layout())?;
-    Some((Layout::of_shape(c, ty.shape()?, &op.dynamic_sizes(c)), c.ty(ty.element_type()?)))
+/// The layout of a new buffer, how many elements it spans, and what their type becomes.
+fn plan(op: memref::AllocLikeOp, c: &mut Converter<'_>) -> Option<(Layout, Extent, Type)> {
+    let ty = op.memref(c).ty(c);
+    let (mut layout, element) =
+        (Layout::of_shape(c, ty.shape()?, &op.dynamic_sizes(c)), c.ty(ty.element_type()?));
+    if ty.has_identity_layout() {
+        let count = layout.element_count(c);
+        return Some((layout, count, element));
+    }
+    let (position, symbols) = (*ty.layout_map()?.results().first()?, Extent::list(c, &op.symbol_operands(c)));
+    layout.offset = evaluate(c, position, &symbols, None)?;
+    let (before, mut span) =
+        (layout.offset.times(c, Extent::Static(-1)), layout.offset.plus(c, Extent::Static(1)));
+    for (dim, stride) in layout.strides.iter_mut().enumerate() {
+        *stride = evaluate(c, position, &symbols, Some(dim as u32))?.plus(c, before);
+        // A stride below zero leads back from the offset, and needs no more room.
+        let reach = layout.sizes[dim].plus(c, Extent::Static(-1)).times(c, *stride).at_least_zero(c);
+        span = span.plus(c, reach);
+    }
+    Some((layout, span, element))
+}
+
+/// The `position` that a strided layout gives to the first element, or to its neighbour along `dim`.
+fn evaluate(
+    c: &mut Converter<'_>,
+    position: AffineExpr,
+    symbols: &[Extent],
+    dim: Option<u32>,
+) -> Option<Extent> {
+    if let AffineExprKind::Binary(op, lhs, rhs) = position.kind() {
+        let (lhs, rhs) = (evaluate(c, lhs, symbols, dim)?, evaluate(c, rhs, symbols, dim)?);
+        return match op {
+            AffineOp::Add => Some(lhs.plus(c, rhs)),
+            AffineOp::Mul => Some(lhs.times(c, rhs)),
+            _ => None,
+        };
+    }
+    match position.as_symbol() {
+        Some(symbol) => symbols.get(symbol as usize).copied(),
+        None => Some(Extent::Static(position.as_constant().unwrap_or((position.as_dim() == dim).into()))),
+    }
 }
 
 /// The alignment that the op asks for, raised to the most that a load of an `element` may assume.
@@ -40,10 +77,10 @@ fn natural_alignment(ty: Type) -> i64 {
 }
 
 pub fn allocate(op: memref::AllocLikeOp, c: &mut Converter<'_>, options: Options) -> Option<()> {
-    let (layout, element) = plan(op, c)?;
+    let (layout, span, element) = plan(op, c)?;
     let (ty, alignment) = (op.memref(c).ty(c), alignment(op, c, element));
     let element_size = Extent::size_of(c, element);
-    let bytes = layout.element_count(c).times(c, element_size);
+    let bytes = span.times(c, element_size);
     let pointers = if options.use_aligned_alloc {
         [aligned_alloc(c, bytes, alignment.max(LEAST_ALIGNMENT), options); 2]
     } else {
@@ -100,8 +137,8 @@ pub fn free(op: memref::DeallocOp, c: &mut Converter<'_>, options: Options) -> O
 }
 
 pub fn allocate_on_stack(op: memref::AllocLikeOp, c: &mut Converter<'_>) -> Option<()> {
-    let (layout, element) = plan(op, c)?;
-    let (ty, count) = (op.memref(c).ty(c), layout.element_count(c).value(c));
+    let (layout, span, element) = plan(op, c)?;
+    let (ty, count) = (op.memref(c).ty(c), span.value(c));
     let mut spec = llvm::AllocaOp::spec(c, pointer_into(ty)?, count, element);
     let alignment =
         op.attr_of(c, memref::AllocLikeOp::ALIGNMENT).map(|_| Attr::i64(alignment(op, c, element)));
