@@ -25,7 +25,7 @@
 //! | write bytecode | [`to_bytecode`], or [`bytecode`]; whatever reads text reads bytecode too |
 //! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
 //! | read and write SPIR-V binaries | `spirv_binary::deserialize` and `spirv_binary::serialize` |
-//! | compile a function and call it | `execution::Program` |
+//! | compile a function and call it | `compile`, or `execution::Program` |
 //! | embed the language server | `language_server_with` |
 //! | load a dialect from IRDL | `dialects::irdl::load` |
 //!
@@ -167,7 +167,28 @@ pub fn translate() -> Translate {
     with_irdl(tool).named("terrace translate", env!("CARGO_PKG_VERSION"))
 }
 
-/// `terrace run`. The program that it runs shares this process and its standard streams.
+/// Compiles the function `entry` of `text`, which may be at any level, with the default settings.
+///
+/// ```
+/// use terrace::execution::Array;
+///
+/// let mut square = terrace::compile(
+///     "func.func @square(%x: tensor<?xf32>) -> tensor<?xf32> {
+///        %y = arith.mulf %x, %x : tensor<?xf32>
+///        return %y : tensor<?xf32>
+///      }",
+///     "square",
+/// )?;
+/// let outcome = square.call(&[Array::from_slice(&[3], &[1f32, 2., 3.])?])?;
+/// assert_eq!(outcome.results[0].to_vec::<f32>()?, [1., 4., 9.]);
+/// # Ok::<(), terrace::Diagnostic>(())
+/// ```
+#[cfg(feature = "run")]
+pub fn compile(text: &str, entry: &str) -> Result<execution::Program> {
+    execution::Program::compile(&mut parse_str(text)?, entry, &pass_registry(), &Default::default())
+}
+
+/// `terrace run`, for the `main` of a command. To call a function from a larger program, use [`compile`].
 #[cfg(feature = "run")]
 pub fn run() -> execution::Run {
     execution::Run::new(context(), pass_registry())

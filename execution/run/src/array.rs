@@ -15,11 +15,32 @@ pub enum Element {
     Unsigned(usize),
     /// An IEEE float.
     Float(usize),
+    /// The upper half of an `f32`.
+    BFloat,
     /// Two IEEE floats.
     Complex(usize),
 }
 
 impl Element {
+    /// All that a program can take or give.
+    pub(crate) const ALL: [Self; 15] = [
+        Self::Bool,
+        Self::Signed(1),
+        Self::Signed(2),
+        Self::Signed(4),
+        Self::Signed(8),
+        Self::Unsigned(1),
+        Self::Unsigned(2),
+        Self::Unsigned(4),
+        Self::Unsigned(8),
+        Self::Float(2),
+        Self::Float(4),
+        Self::Float(8),
+        Self::BFloat,
+        Self::Complex(8),
+        Self::Complex(16),
+    ];
+
     /// What stands for the scalar type `ty`, if anything does.
     pub fn of(ty: Type) -> Option<Self> {
         if let Some(part) = ty.as_complex() {
@@ -28,6 +49,7 @@ impl Element {
                 .then_some(Self::Complex(2 * part.storage_bytes()?));
         }
         Some(match ty.bit_width() {
+            _ if ty == Type::BF16 => Self::BFloat,
             _ if ty.is_index() => Self::Signed(8),
             _ if [Type::F16, Type::F32, Type::F64].contains(&ty) => Self::Float(ty.storage_bytes()?),
             _ if !ty.is_integer() => return None,
@@ -42,13 +64,25 @@ impl Element {
     pub fn size(self) -> usize {
         match self {
             Self::Bool => 1,
+            Self::BFloat => 2,
             Self::Signed(size) | Self::Unsigned(size) | Self::Float(size) | Self::Complex(size) => size,
         }
     }
 
-    /// Whether [`Array::parse_scalar`] and [`Array::to_text`] handle this type.
-    pub fn has_text(self) -> bool {
-        !matches!(self, Self::Float(2) | Self::Complex(_))
+    /// The size of each part of a complex number, and otherwise of the whole.
+    pub(crate) fn part_size(self) -> usize {
+        if let Self::Complex(size) = self { size / 2 } else { self.size() }
+    }
+
+    pub(crate) fn with_sign(self) -> Self {
+        if let Self::Unsigned(size) = self { Self::Signed(size) } else { self }
+    }
+
+    pub(crate) fn float_format(self) -> Option<FloatFormat> {
+        [Type::F16, Type::BF16, Type::F32, Type::F64]
+            .into_iter()
+            .find(|&ty| Self::of(ty) == Some(self))?
+            .float_format()
     }
 
     pub(crate) fn is_integer(self) -> bool {
@@ -66,13 +100,27 @@ impl Element {
     }
 
     fn text(self, bytes: &[u8]) -> String {
-        let bits = word(bytes);
-        match self {
-            Self::Bool | Self::Signed(_) => self.integer(bytes).to_string(),
-            Self::Float(4) => scientific(f32::from_bits(bits as u32).into()),
-            Self::Float(8) => scientific(f64::from_bits(bits)),
-            _ => bits.to_string(),
+        match (self, self.float_format()) {
+            (_, Some(format)) => scientific(float_value(format, bytes)),
+            (Self::Complex(size), _) => {
+                let (part, (real, imaginary)) = (Self::Float(size / 2), bytes.split_at(size / 2));
+                format!("({},{})", part.text(real), part.text(imaginary))
+            }
+            (Self::Bool | Self::Signed(_), _) => self.integer(bytes).to_string(),
+            _ => word(bytes).to_string(),
         }
+    }
+
+    /// The bits of a number that has one part.
+    fn parse(self, text: &str) -> Option<u64> {
+        let integer = |range: std::ops::Range<i128>| text.parse().ok().filter(|value| range.contains(value));
+        Some(match self {
+            Self::Bool => text.parse::<bool>().ok().map(i128::from).or_else(|| integer(0..2))? as u64,
+            Self::Signed(size @ 1..=8) => integer(-(1 << (8 * size - 1))..1 << (8 * size))? as u64,
+            Self::Unsigned(size @ 1..=8) => integer(0..1 << (8 * size))? as u64,
+            Self::Float(4) => text.parse::<f32>().ok()?.to_bits().into(),
+            _ => float_bits(self.float_format()?, text.parse().ok()?),
+        })
     }
 }
 
@@ -83,6 +131,7 @@ impl fmt::Display for Element {
             Self::Signed(size) => write!(f, "i{}", 8 * size),
             Self::Unsigned(size) => write!(f, "ui{}", 8 * size),
             Self::Float(size) => write!(f, "f{}", 8 * size),
+            Self::BFloat => write!(f, "bf16"),
             Self::Complex(size) => write!(f, "complex<f{}>", 4 * size),
         }
     }
@@ -102,6 +151,7 @@ pub struct Array {
 impl Array {
     /// An array of `bytes`, of which there must be as many as the shape needs.
     pub fn new(element: Element, shape: &[i64], bytes: Vec<u8>) -> Result<Self> {
+        ensure!(Element::ALL.contains(&element), "no array holds {element:?}");
         let length =
             shape.iter().try_fold(element.size(), |all, &size| all.checked_mul(size.try_into().ok()?));
         let array = Self { element, shape: shape.to_vec(), bytes, coordinates: None };
@@ -110,28 +160,35 @@ impl Array {
         Ok(array)
     }
 
-    /// Reads a number, or `true` or `false`. A signed integer may also be written as its unsigned bits.
+    /// Reads a number, `true`, `false` or `(real,imaginary)`. A signed integer may also be written as its unsigned bits.
     pub fn parse_scalar(element: Element, text: &str) -> Option<Self> {
-        let integer = |range: std::ops::Range<i128>| text.parse().ok().filter(|value| range.contains(value));
-        let bits = match element {
-            Element::Bool => text.parse::<bool>().ok().map(i128::from).or_else(|| integer(0..2))? as u64,
-            Element::Signed(size @ 1..=8) => integer(-(1 << (8 * size - 1))..1 << (8 * size))? as u64,
-            Element::Unsigned(size @ 1..=8) => integer(0..1 << (8 * size))? as u64,
-            Element::Float(4) => text.parse::<f32>().ok()?.to_bits().into(),
-            Element::Float(8) => text.parse::<f64>().ok()?.to_bits(),
-            _ => return None,
+        Element::ALL.contains(&element).then_some(())?;
+        let Element::Complex(size) = element else {
+            return Some(Self::from_words(element, &[element.parse(text)?]));
         };
-        Some(Self::from_word(element, bits))
+        let pair = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+        let parts = <[_; 2]>::from(pair.split_once(',').unwrap_or((pair, "0")));
+        let [real, imaginary] = parts.map(|part| Element::Float(size / 2).parse(part.trim()));
+        Some(Self::from_words(element, &[real?, imaginary?]))
     }
 
-    pub(crate) fn from_word(element: Element, bits: u64) -> Self {
-        let bits = if element == Element::Bool { bits & 1 } else { bits };
-        Self {
-            element,
-            shape: Vec::new(),
-            bytes: bits.to_le_bytes()[..element.size()].to_vec(),
-            coordinates: None,
+    /// A scalar, from a word for each of its parts.
+    pub(crate) fn from_words(element: Element, parts: &[u64]) -> Self {
+        let bytes = parts.iter().flat_map(|part| part.to_le_bytes().into_iter().take(element.part_size()));
+        Self { element, shape: Vec::new(), bytes: bytes.collect(), coordinates: None }.with_clean_bools()
+    }
+
+    /// [`Array::new`] for bytes that a program wrote.
+    pub(crate) fn from_memory(element: Element, shape: &[i64], bytes: Vec<u8>) -> Result<Self> {
+        Self::new(element, shape, bytes).map(Self::with_clean_bools)
+    }
+
+    /// Machine code leaves anything in the upper bits of an `i1`.
+    fn with_clean_bools(mut self) -> Self {
+        if self.element == Element::Bool {
+            self.bytes.iter_mut().for_each(|byte| *byte &= 1);
         }
+        self
     }
 
     /// The type of the elements.
@@ -149,23 +206,21 @@ impl Array {
         &self.bytes
     }
 
-    /// The elements, with a line for each row of the last dimension, if they [have text](Element::has_text).
+    /// The elements, with a line for each row of the last dimension.
     ///
     /// A sparse array is spelled as a Matrix Market file, or above rank 2 as a FROSTT file.
-    pub fn to_text(&self) -> Option<String> {
+    pub fn to_text(&self) -> String {
         if self.coordinates.is_some() {
             let mut text = Vec::new();
-            self.write_sparse_file(&mut text, self.usual_format()).ok()?;
-            return String::from_utf8(text).ok();
+            self.write_sparse_file(&mut text, self.usual_format()).expect("the format suits the array");
+            return String::from_utf8_lossy(&text).into_owned();
         }
         let size = self.element.size();
         let row_length = self.shape.last().map_or(1, |&length| length.max(1) as usize);
         let line = |row: &[u8]| {
             row.chunks(size).map(|bytes| self.element.text(bytes)).collect::<Vec<_>>().join(" ") + "\n"
         };
-        self.element
-            .has_text()
-            .then(|| self.bytes.chunks(size.saturating_mul(row_length)).map(line).collect())
+        self.bytes.chunks(size.saturating_mul(row_length)).map(line).collect()
     }
 
     /// The shape and the element type, for a message.
@@ -181,6 +236,14 @@ impl Array {
 /// The value of up to eight little-endian bytes.
 pub(crate) fn word(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
+pub(crate) fn float_value(format: FloatFormat, bytes: &[u8]) -> f64 {
+    Float::from_bits(format, word(bytes).into()).to_f64()
+}
+
+pub(crate) fn float_bits(format: FloatFormat, value: f64) -> u64 {
+    Float::from_f64(format, value).bits() as u64
 }
 
 /// Visits the offset of each element of a strided array, in row-major order.

@@ -18,7 +18,8 @@ use terrace_support::{progress, threads};
 use terrace_tensor::SparseFormat;
 
 use crate::flags::{FLAGS, Options};
-use crate::{Array, Backend, Element, LowerToLlvm, Program, Signature};
+use crate::program::Code;
+use crate::{Array, Backend, Element, LowerToLlvm, Settings, Signature, TrustedProgram};
 
 /// A tool with mlir-runner's command line, over a choice of dialects and passes.
 pub struct Run {
@@ -32,7 +33,9 @@ impl Run {
         Self { context, passes }
     }
 
-    /// Runs with the streams of the process. `arguments` lack the tool's name.
+    /// Gives the process over to the program that `arguments` name, as `exec` would. They lack the tool's name.
+    ///
+    /// This is for the `main` of a command: the program shares its memory, and a failure ends it.
     pub fn main_with(&self, arguments: &[OsString]) -> ExitCode {
         exit_status(threads::with_deep_stack(|| self.run(&Options::parse(arguments)?)))
     }
@@ -58,11 +61,13 @@ impl Run {
         self.run_source(options, &source).map_err(|error| error.in_source(&source))
     }
 
-    fn emit_object(&self, ir: &mut Ir, opt_level: u8, path: &Path) -> Result {
+    fn emit_object(&self, ir: &mut Ir, settings: &Settings, path: &Path) -> Result {
         let module = ir.root();
-        LowerToLlvm::new(&self.passes, Backend::Llvm.target()).lower(ir, module)?;
+        LowerToLlvm::new(&self.passes, Backend::Llvm.target())
+            .checked(settings.is_checked)
+            .lower(ir, module)?;
         module.verify(ir)?;
-        let object = terrace_llvm_jit::emit_object(ir, module, opt_level)?;
+        let object = terrace_llvm_jit::emit_object(ir, module, settings.opt_level)?;
         let written =
             OutputFile::open(path).and_then(|mut file| file.write_all(&object).and_then(|()| file.commit()));
         check_written(written, Some(path))
@@ -73,17 +78,19 @@ impl Run {
         let mut ir = parse(&self.context, source, &ParseOptions::default())?;
         ir.root().verify(&ir)?;
         if let Some(path) = &options.object {
-            return self.emit_object(&mut ir, options.settings.opt_level, path);
+            return self.emit_object(&mut ir, &options.settings, path);
         }
         let entry = options.entry.as_deref().unwrap_or("main");
         let signature = Signature::of(&ir, entry)?;
         check_results(&signature, options)?;
         let arguments = read_arguments(&signature, &options.inputs)?;
-        let program = Program::compile(&mut ir, entry, &self.passes, &options.settings)?;
+        let code = Code::compile(&mut ir, entry, &self.passes, &options.settings)?;
         ir.take_notices().into_iter().for_each(|notice| show(&notice.in_source(source)));
         let compile_time = start.elapsed();
         progress::stop();
 
+        code.report_crashes();
+        let program = TrustedProgram::start(code);
         let mut outcome = program.call(&arguments)?;
         if let Some(count) = options.repeat {
             let mut times = vec![outcome.time];
@@ -94,24 +101,23 @@ impl Run {
             _ = io::stderr().write_all(timings(compile_time, &mut times).as_bytes());
         }
         match options.outputs.is_empty() {
-            true => print(&outcome.results.iter().filter_map(Array::to_text).collect::<String>()),
-            false => write_results(&outcome.results, &options.outputs),
+            true => print(&outcome.results.iter().map(Array::to_text).collect::<String>()),
+            false => write_results(outcome.results.iter().chain(&outcome.memrefs), &options.outputs),
         }
     }
 }
 
 /// Finds out before the run whether the results have somewhere to go.
 fn check_results(signature: &Signature, options: &Options) -> Result {
-    let types: Vec<_> = signature.results.iter().map(|&(ty, _)| ty).collect();
+    let (types, memrefs) =
+        (Vec::from_iter(signature.results()), signature.inputs().filter(|ty| ty.is_memref()).count());
     let list = |types: &[Type]| match types {
         [] => "nothing".to_owned(),
         _ => types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "),
     };
-    let has_text = |&(ty, element): &(Type, Element)| element.has_text() || SparseFormat::describes(ty);
     let complaint = match (options.results, options.outputs.len()) {
         (Some(wanted), _) if wanted != types => format!("'--entry-point-result' asks for {}", list(wanted)),
-        (_, 0) if signature.results.iter().all(has_text) => return Ok(()),
-        (_, count) if count == types.len() => return Ok(()),
+        (_, count) if [0, types.len(), types.len() + memrefs].contains(&count) => return Ok(()),
         (_, count) => format!("each result needs one '--output', and there are {count}"),
     };
     Err(signature.error(format_args!("returns {}, but {complaint}", list(&types))))
@@ -155,9 +161,9 @@ fn is_npy(path: &Path) -> bool {
 }
 
 /// No file is replaced until all have been written.
-fn write_results(results: &[Array], paths: &[PathBuf]) -> Result {
+fn write_results<'a>(results: impl Iterator<Item = &'a Array>, paths: &[PathBuf]) -> Result {
     let mut files = Vec::new();
-    for (array, path) in results.iter().zip(paths) {
+    for (array, path) in results.zip(paths) {
         let written = OutputFile::open(path).and_then(|mut file| {
             let usual = (array.coordinates().is_some() && !is_npy(path)).then(|| array.usual_format());
             match Format::of(path).or(usual) {

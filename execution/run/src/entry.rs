@@ -24,11 +24,7 @@ pub fn add_wrapper(ir: &mut Ir, entry: &str) -> Result<(Name, usize)> {
             )
             .result(b)
         };
-        let load = |&input: &Type| {
-            let address = next_word(b);
-            llvm::LoadOp::build(b, input, address).result(b)
-        };
-        let arguments: Values = ty.inputs().iter().map(load).collect();
+        let arguments: Values = ty.inputs().iter().map(|&input| load(b, input, &mut next_word)).collect();
         let mut pending = Vec::from_iter(call(b, function, &arguments));
         while let Some(value) = pending.pop() {
             let ty = value.ty(b);
@@ -43,6 +39,19 @@ pub fn add_wrapper(ir: &mut Ir, entry: &str) -> Result<(Name, usize)> {
         }
     });
     Ok((name, count as usize))
+}
+
+/// Reads a value of the type `ty`, with one word for each scalar in it.
+fn load(b: &mut Builder<'_>, ty: Type, next_word: &mut impl FnMut(&mut Builder<'_>) -> Value) -> Value {
+    if !llvm::is_aggregate(ty) {
+        let address = next_word(b);
+        return llvm::LoadOp::build(b, ty, address).result(b);
+    }
+    let members = (0..).map_while(|index| Some((index, llvm::member_type(ty, index)?)));
+    members.fold(llvm::PoisonOp::build(b, ty).result(b), |whole, (index, member)| {
+        let member = load(b, member, next_word);
+        llvm::InsertValueOp::build(b, whole, member, &[index]).result(b)
+    })
 }
 
 /// Adds a function that runs the global constructors and one that runs the destructors, and gives their names.

@@ -70,7 +70,7 @@ pub const FLAGS: &[Flag<Options>] = &[
     flag(
         "output",
         Path(|o, path| o.outputs.push(path.into())),
-        "Write the next result as .npy, .mtx or .tns; without this, results are printed",
+        "Write the next result, or after those the next memref argument, as .npy, .mtx or .tns",
     ),
     flag(
         "repeat",
@@ -87,6 +87,11 @@ pub const FLAGS: &[Flag<Options>] = &[
             _ => bail!("expected a count from 1 to {MAX_THREADS}"),
         }),
         "Run parallel loops on N threads, and not on one for each core",
+    ),
+    flag(
+        "checked",
+        Switch(|o, on| o.settings.is_checked = on),
+        "Check each access, and stop at the first that is wrong",
     ),
     flag(
         "shared-libs",

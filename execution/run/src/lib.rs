@@ -1,25 +1,33 @@
 //! Takes IR at any level to machine code, and calls it.
 //!
 //! [`LowerToLlvm`] is the pipeline of passes, a [`Program`] is a compiled function that takes and gives
-//! [`Array`]s, and [`Run`] is the command around them.
+//! [`Array`]s, and [`Run`] is the command around them. A [`TrustedProgram`] saves a process by being `unsafe`.
 
 mod array;
+mod checks;
 mod command;
+mod elements;
 mod entry;
 mod flags;
+mod isolated;
 #[expect(unsafe_code, reason = "it runs generated code")]
 mod native;
 mod npy;
+mod ownership;
 mod pipeline;
+#[expect(unsafe_code, reason = "it forks a process for generated code")]
+mod process;
 mod program;
-mod shape_checks;
 mod signature;
 mod sparse;
 
 pub use array::{Array, Element};
 pub use command::Run;
+pub use elements::ArrayElement;
+pub use isolated::Program;
+pub use native::TrustedProgram;
 pub use pipeline::LowerToLlvm;
-pub use program::{Backend, Outcome, Program, Settings};
+pub use program::{Backend, Outcome, Settings};
 pub use signature::Signature;
 use terrace_rewrite::PassRegistry;
 pub use terrace_sparse_files::Format as SparseFileFormat;

@@ -20,6 +20,8 @@ impl Array {
             (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => Element::Signed(size),
             (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => Element::Unsigned(size),
             (TypeChar::Float, size @ (2 | 4 | 8)) => Element::Float(size),
+            // NumPy has no bfloat16, and saves that of `ml_dtypes` as two raw bytes.
+            (TypeChar::RawData, 2) => Element::BFloat,
             (TypeChar::Complex, size @ (8 | 16)) => Element::Complex(size),
             _ => bail!("elements of NumPy's type '{ty}' are not supported"),
         };
@@ -34,8 +36,7 @@ impl Array {
             });
         }
         if ty.endianness() == Endianness::Big {
-            let part = if matches!(element, Element::Complex(_)) { size / 2 } else { size };
-            array.bytes.chunks_mut(part).for_each(<[u8]>::reverse);
+            array.bytes.chunks_mut(element.part_size()).for_each(<[u8]>::reverse);
         }
         Ok(array)
     }
@@ -53,6 +54,7 @@ impl Array {
             Element::Signed(_) => 'i',
             Element::Unsigned(_) => 'u',
             Element::Float(_) => 'f',
+            Element::BFloat => 'V',
             Element::Complex(_) => 'c',
         };
         let size = self.element.size();

@@ -5,7 +5,7 @@ use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Pipel
 use terrace_target::Target;
 use terrace_to_llvm::ConvertAllToLlvm;
 
-use crate::{shape_checks, sparse};
+use crate::{checks, ownership, sparse};
 
 const MODULE: &str = "builtin.module";
 
@@ -19,7 +19,7 @@ const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops
     expand-realloc, expand-strided-metadata, lower-affine";
 const TO_THREADS: &str = "outline-threaded-loops";
 const TO_BRANCHES: &str = "loop-invariant-code-motion, cse, convert-scf-to-cf, convert-complex-to-standard, \
-    arith-expand, convert-vector-to-llvm";
+    arith-expand, arith-emulate-small-floats, convert-vector-to-llvm";
 const CLEAN_UP: &str = "reconcile-unrealized-casts";
 
 /// Lowers a module from any level to the llvm dialect. An op that is left over is an error.
@@ -28,12 +28,13 @@ pub struct LowerToLlvm {
     passes: PassRegistry,
     conversion: ConvertAllToLlvm,
     target: Target,
+    is_checked: bool,
 }
 
 impl LowerToLlvm {
     /// A lowering that takes its passes from `passes`.
     pub(crate) fn new(passes: &PassRegistry, target: Target) -> Self {
-        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default(), target }
+        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default(), target, is_checked: false }
     }
 
     /// A lowering in which a failed assertion calls the runtime, and not `abort`.
@@ -43,20 +44,31 @@ impl LowerToLlvm {
         lowering
     }
 
-    /// Lowers `module`, and tells whether its functions give their callers the buffers that they return.
+    /// Chooses whether each access is checked.
+    pub(crate) fn checked(self, is_checked: bool) -> Self {
+        Self { is_checked, ..self }
+    }
+
+    /// Lowers `module`, and tells whether the buffers of tensors are freed, or given to the caller if returned.
     pub(crate) fn lower(&self, ir: &mut Ir, module: Op) -> Result<bool> {
         let is_sparse = module.pre_order(ir).any(|op| terrace_sparse_storage::is_sparse(ir, op));
         let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines_tensor(ir, op));
-        let frees_buffers = match is_sparse {
-            true => sparse::take_over_memory(ir, module),
-            false => has_tensors && !module.pre_order(ir).any(|op| manages_memory(ir, op)),
-        };
         let sparse_kernels = format!("sparsification{{{}}}", self.target);
         let run = |ir: &mut Ir, list| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
+        if self.is_checked {
+            checks::guard_accesses(ir, module);
+            if self.conversion.options.assertion_handler.is_some() {
+                checks::guard_lifetimes(ir, module);
+            }
+        }
         if has_tensors {
             run(ir, TO_LINALG)?;
         }
-        shape_checks::insert(ir, module);
+        let frees_buffers = match is_sparse {
+            true => sparse::take_over_memory(ir, module),
+            false => !has_tensors || ownership::set_program_buffers_apart(ir, module),
+        };
+        checks::guard_shapes(ir, module);
         if is_sparse {
             run(ir, &sparse_kernels)?;
             run(ir, if self.target.has_runtime { SPARSE_WITH_RUNTIME } else { SPARSE })?;
@@ -64,8 +76,9 @@ impl LowerToLlvm {
         if has_tensors {
             run(ir, TO_BUFFERS)?;
         }
-        if frees_buffers {
+        if has_tensors && frees_buffers {
             run(ir, FREE_BUFFERS)?;
+            ownership::remove_marks(ir, module);
         }
         run(ir, TO_LOOPS)?;
         if self.target.has_runtime {
@@ -84,7 +97,9 @@ impl Pass for LowerToLlvm {
     const ANCHOR: Anchor = Anchor::Op(MODULE);
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
-        self.target.options()
+        let checked =
+            PassOption::new("checked", "Assert that each access is in bounds", &mut self.is_checked);
+        self.target.options().into_iter().chain([checked]).collect()
     }
 
     fn prepare(&mut self, registry: &PassRegistry) -> Result {
@@ -101,21 +116,6 @@ fn defines_tensor(ir: &Ir, op: Op) -> bool {
     let (inputs, results) = function_type(ir, op);
     inputs.iter().chain(results).any(|ty| ty.is_tensor())
         || op.iter_results(ir).any(|result| result.ty(ir).is_tensor())
-}
-
-/// Whether `op` shows that the program decides for itself how long buffers live.
-fn manages_memory(ir: &Ir, op: Op) -> bool {
-    function_type(ir, op).1.iter().any(|ty| ty.is_memref())
-        || matches!(
-            op.name(ir),
-            "memref.alloc"
-                | "memref.dealloc"
-                | "memref.realloc"
-                | "memref.extract_aligned_pointer_as_index"
-                | "bufferization.clone"
-                | "bufferization.dealloc"
-                | "bufferization.dealloc_tensor"
-        )
 }
 
 fn function_type(ir: &Ir, op: Op) -> (&'static [Type], &'static [Type]) {

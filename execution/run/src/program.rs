@@ -3,16 +3,18 @@
 use std::any::Any;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use terrace_api::prelude::*;
+use terrace_func::FuncOp;
 use terrace_rewrite::PassRegistry;
 use terrace_runtime::SharedLibraries;
 use terrace_target::Target;
 
 use crate::array::{for_each_offset, word};
 use crate::native;
-use crate::{Array, Element, LowerToLlvm, Signature, entry, sparse};
+use crate::{Array, Element, LowerToLlvm, Signature, entry, ownership, sparse};
 
 /// The alignment of array arguments, which suits the widest vectors.
 const ALIGNMENT: usize = 64;
@@ -46,13 +48,15 @@ impl Backend {
     }
 }
 
-/// How a [`Program`] is compiled.
+/// How a [`Program`](crate::Program) is compiled.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// What makes the machine code.
     pub backend: Backend,
     /// How hard the back end optimises, from 0 to 3.
     pub opt_level: u8,
+    /// Whether each access is checked before it is made.
+    pub is_checked: bool,
     /// Libraries in which external symbols are looked for, before the built-in runtime.
     pub shared_libraries: Vec<PathBuf>,
     /// How many threads share a parallel loop, or `None` for one on each core. Results do not depend on it.
@@ -61,20 +65,29 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { backend: Backend::Cranelift, opt_level: 2, shared_libraries: Vec::new(), threads: None }
+        Self {
+            backend: Backend::Cranelift,
+            opt_level: 2,
+            is_checked: false,
+            shared_libraries: Vec::new(),
+            threads: None,
+        }
     }
 }
 
 /// What one call gave.
+#[derive(Debug)]
 pub struct Outcome {
     /// One array for each result.
     pub results: Vec<Array>,
+    /// What each memref argument holds afterwards, in the order of those arguments.
+    pub memrefs: Vec<Array>,
     /// The time in the function, without copying arguments and results.
     pub time: Duration,
 }
 
-/// An entry function as machine code. It runs in this process, which a failed assertion ends.
-pub struct Program {
+/// An entry function as machine code. Whoever runs any of it answers for what it does to the process.
+pub(crate) struct Code {
     /// That of the function that is called.
     signature: Signature,
     /// That of the entry function, if it has sparse tensors and so is called through another.
@@ -82,31 +95,41 @@ pub struct Program {
     wrapper: usize,
     word_count: usize,
     threads: Option<NonZeroUsize>,
-    /// The function that runs the global destructors.
+    /// The functions that run the global constructors and destructors.
+    start: usize,
     finish: usize,
-    /// The address of `free`, if the caller owns the buffers that the function returns.
-    free: Option<usize>,
-    _code: Box<dyn Any>,
+    /// For each result, the address of `free` if the caller owns its buffer.
+    frees: Vec<Option<usize>>,
+    is_checked: bool,
+    /// The lock is never taken: it only lets threads share what nobody touches.
+    _code: Mutex<Box<dyn Any + Send>>,
     _libraries: SharedLibraries,
 }
 
-impl Program {
+impl Code {
     /// Lowers valid `ir` in place with `passes`, and compiles it to call the function `entry`.
-    ///
-    /// Global constructors run now, and destructors when the program is dropped.
     pub fn compile(ir: &mut Ir, entry: &str, passes: &PassRegistry, settings: &Settings) -> Result<Self> {
         let declared = Signature::of(ir, entry)?;
         let listing = sparse::add_listing_entry(ir, &declared);
         let (declared, entry) = (listing.is_some().then_some(declared), listing.as_deref().unwrap_or(entry));
         let (signature, module) = (Signature::of(ir, entry)?, ir.root());
         let libraries = SharedLibraries::load(&settings.shared_libraries).map_err(Diagnostic::error)?;
-        let resolve = |name: &str| libraries.symbol(name);
-        let owns_results = LowerToLlvm::for_runtime(passes, settings.backend.target()).lower(ir, module)?;
+        let is_checked = settings.is_checked;
+        let resolve = |name: &str| match name {
+            "free" if is_checked => libraries.symbol(terrace_runtime::REMEMBERING_FREE),
+            _ => libraries.symbol(name),
+        };
+        let function = module.symbol_named(ir, Name::new(entry)).and_then(|op| op.cast::<FuncOp>(ir));
+        let is_given =
+            |position| function.is_some_and(|function| ownership::gives_away(ir, function, position));
+        let given: Vec<_> = (0..signature.results.len()).map(is_given).collect();
+        let lowering = LowerToLlvm::for_runtime(passes, settings.backend.target()).checked(is_checked);
+        let frees_buffers = lowering.lower(ir, module)?;
         let (name, word_count) = entry::add_wrapper(ir, entry)?;
         let [start, finish] = entry::add_start_and_finish(ir)?;
         module.verify(ir)?;
         let names = [name, start, finish].map(|name| name.to_string());
-        let (addresses, code): (_, Box<dyn Any>) = match settings.backend {
+        let (addresses, code): (_, Box<dyn Any + Send>) = match settings.backend {
             Backend::Cranelift => {
                 let code = terrace_cranelift::compile(ir, module, settings.opt_level, &resolve)?;
                 (names.map(|name| code.address(&name)), Box::new(code))
@@ -119,26 +142,50 @@ impl Program {
         let [Some(wrapper), Some(start), Some(finish)] = addresses else {
             bail!("the back end made no code for '{entry}'")
         };
-        let free = resolve("free").filter(|_| owns_results);
-        native::call(start, 0);
+        let free = resolve("free").filter(|_| frees_buffers);
         Ok(Self {
             signature,
             declared,
             wrapper,
             word_count,
             threads: settings.threads,
+            start,
             finish,
-            free,
-            _code: code,
+            frees: given.into_iter().map(|is_given| free.filter(|_| is_given)).collect(),
+            is_checked,
+            _code: Mutex::new(code),
             _libraries: libraries,
         })
+    }
+
+    pub fn signature(&self) -> &Signature {
+        self.declared.as_ref().unwrap_or(&self.signature)
+    }
+
+    /// Makes any later crash of the process an error at the function.
+    pub fn report_crashes(&self) {
+        let error = self.signature().error(format_args!("crashed: ")).to_string();
+        let advice = if self.is_checked { "" } else { "; '--checked' names the op that is at fault" };
+        let start = error.lines().next().unwrap_or_default().trim_end();
+        terrace_runtime::report_crashes(format!("{start} "), advice.to_owned());
+    }
+
+    /// Runs the global constructors.
+    pub fn start(&self) {
+        native::call(self.start, 0);
+    }
+
+    /// Runs the global destructors.
+    pub fn finish(&self) {
+        native::call(self.finish, 0);
+        terrace_runtime::flush();
     }
 
     /// Calls the function on copies of `arguments`, since it may write to them.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
         let Some(declared) = &self.declared else { return self.call_dense(arguments) };
         declared.check(arguments)?;
-        let listed = self.call_dense(&sparse::spread_arguments(arguments))?.results;
+        let listed = self.call_dense(&sparse::spread_arguments(arguments))?;
         sparse::gather_results(declared, listed).ok_or_else(|| declared.error(format_args!("lost a result")))
     }
 
@@ -147,8 +194,8 @@ impl Program {
         let (mut words, mut copies) = (Vec::new(), Vec::new());
         for ((ty, _), array) in self.signature.inputs.iter().zip(arguments) {
             match ty.is_shaped() {
-                true => copies.push(pass_array(array, &mut words)),
-                false => words.push(word(&array.bytes)),
+                true => copies.push((ty, array, pass_array(array, &mut words))),
+                false => words.extend(array.bytes.chunks(array.element.part_size()).map(word)),
             }
         }
         let first_result = words.len();
@@ -162,40 +209,44 @@ impl Program {
         terrace_runtime::flush();
 
         let (mut rest, mut buffers) = (&words[first_result..], Vec::new());
-        let receive = |&(ty, element): &(Type, Element)| {
-            let own = rest.split_off(..ty.rank().map_or(1, |rank| 3 + 2 * rank));
+        let receive = |(&(ty, element), &free): (&(Type, Element), _)| {
+            let own =
+                rest.split_off(..ty.rank().map_or(element.size() / element.part_size(), |rank| 3 + 2 * rank));
             match own {
-                Some(&[bits]) => Ok(Array::from_word(element, bits)),
                 Some(&[allocated, aligned, offset, ref extents @ ..]) => {
-                    buffers.push(allocated as usize);
+                    buffers.extend(Option::zip(free, Some(allocated as usize)));
                     read_array(element, aligned as usize, offset.cast_signed(), extents)
                 }
-                _ => Err(self.signature.error(format_args!("does not return {ty} as a descriptor"))),
+                Some(parts) => Ok(Array::from_words(element, parts)),
+                None => Err(self.signature.error(format_args!("does not return {ty} as a descriptor"))),
             }
         };
-        let results = self.signature.results.iter().map(receive).collect::<Result<_>>()?;
-        if let Some(free) = self.free {
-            // Two results may be views of one buffer.
-            buffers.sort_unstable();
-            buffers.dedup();
-            buffers.retain(|&buffer| copies.iter().all(|copy| copy.as_ptr().addr() != buffer));
-            buffers.into_iter().for_each(|buffer| native::call(free, buffer));
-        }
-        Ok(Outcome { results, time })
+        let results = self.signature.results.iter().zip(&self.frees).map(receive).collect::<Result<_>>()?;
+        // Two results may be views of one buffer.
+        buffers.sort_unstable();
+        buffers.dedup();
+        buffers.retain(|&(_, buffer)| copies.iter().all(|(.., copy)| copy.as_ptr().addr() != buffer));
+        buffers.into_iter().for_each(|(free, buffer)| native::call(free, buffer));
+        let memrefs = copies.iter().filter(|(ty, ..)| ty.is_memref()).map(|(_, array, copy)| {
+            Array::from_memory(
+                array.element,
+                &array.shape,
+                copy[padding(copy)..][..array.bytes.len()].to_vec(),
+            )
+        });
+        Ok(Outcome { results, memrefs: memrefs.collect::<Result<_>>()?, time })
     }
 }
 
-impl Drop for Program {
-    fn drop(&mut self) {
-        native::call(self.finish, 0);
-        terrace_runtime::flush();
-    }
+/// How many bytes of `memory` come before the first that is aligned.
+fn padding(memory: &[u8]) -> usize {
+    memory.as_ptr().addr().wrapping_neg() % ALIGNMENT
 }
 
 /// Adds the descriptor of a copy of `array` to `words`, and gives the memory of that copy.
 fn pass_array(array: &Array, words: &mut Vec<u64>) -> Vec<u8> {
     let mut copy = vec![0; array.bytes.len() + ALIGNMENT];
-    let padding = copy.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+    let padding = padding(&copy);
     copy[padding..][..array.bytes.len()].copy_from_slice(&array.bytes);
     let allocated = copy.as_mut_ptr().expose_provenance();
     words.extend([allocated as u64, (allocated + padding) as u64, 0]);
@@ -208,11 +259,13 @@ fn read_array(element: Element, aligned: usize, offset: i64, extents: &[u64]) ->
     let extents: Vec<_> = extents.iter().map(|extent| extent.cast_signed()).collect();
     let (shape, strides) = extents.split_at(extents.len() / 2);
     let (size, mut bytes) = (element.size(), Vec::new());
-    for_each_offset(shape, strides, offset, &mut |offset| {
-        native::read(aligned.wrapping_add_signed(offset as isize * size as isize), size, &mut bytes);
+    // Rows without gaps are copied whole.
+    let (outer, run) = match (shape, strides) {
+        ([outer @ .., last @ (1..)], [.., 1]) => (outer, *last as usize * size),
+        _ => (shape, size),
+    };
+    for_each_offset(outer, strides, offset, &mut |offset| {
+        native::read(aligned.wrapping_add_signed(offset as isize * size as isize), run, &mut bytes);
     });
-    if element == Element::Bool {
-        bytes.iter_mut().for_each(|byte| *byte &= 1);
-    }
-    Array::new(element, shape, bytes)
+    Array::from_memory(element, shape, bytes)
 }

@@ -57,6 +57,16 @@ impl Signature {
         Ok(Self { name: name.to_owned(), place, inputs, results })
     }
 
+    /// The type of each argument.
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = Type> {
+        self.inputs.iter().map(|&(ty, _)| ty)
+    }
+
+    /// The type of each result.
+    pub fn results(&self) -> impl ExactSizeIterator<Item = Type> {
+        self.results.iter().map(|&(ty, _)| ty)
+    }
+
     /// Checks that the function takes `count` arguments.
     pub(crate) fn check_count(&self, count: usize) -> Result {
         let wanted = self.inputs.len();
@@ -94,7 +104,7 @@ fn passed_element(ty: Type) -> Option<Element> {
     if ty.is_ranked_tensor() && ty.encoding().is_none() || ty.is_ranked_memref() && ty.is_strided() {
         return Element::of(ty.element_or_self());
     }
-    Element::of(ty).filter(|_| ty.is_scalar() && !ty.is_complex())
+    Element::of(ty).filter(|_| !ty.is_shaped())
 }
 
 fn accepts(ty: Type, element: Element, array: &Array) -> bool {
@@ -102,8 +112,8 @@ fn accepts(ty: Type, element: Element, array: &Array) -> bool {
         wanted.len() == found.len()
             && wanted.iter().zip(found).all(|(&one, &other)| one == DYNAMIC || one == other)
     };
-    let is_same_bits =
-        ty.element_or_self().is_signless_integer() && array.element == Element::Unsigned(element.size());
+    let is_same_bits = ty.element_or_self().is_signless_integer_or_index()
+        && array.element == Element::Unsigned(element.size());
     let is_row_major = |(strides, offset): (_, i64)| {
         let strides: &[i64] = &Vec::from_iter(strides);
         fits(&[offset], &[0]) && fits(strides, &row_major_strides(&array.shape))

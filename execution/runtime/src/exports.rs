@@ -5,9 +5,9 @@
 
 use std::cmp::Ordering;
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
+use crate::fail;
 use crate::floats::{Bf16, F16, extend_to_f32, extend_to_f64, truncate};
 use crate::memref::{Descriptor, Unranked, View};
 use crate::output::{print, report};
@@ -51,6 +51,8 @@ pub fn helper(name: &str) -> Option<usize> {
         "__extendhfdf2" => extend_to_f64::<10> as Address,
         "__extendbfsf2" => extend_to_f32::<7> as Address,
         "terrace_run_tasks" => crate::pool::run_tasks as Address,
+        crate::REMEMBERING_FREE => crate::quarantine::free as Address,
+        crate::FREED_QUERY => crate::quarantine::is_freed as Address,
         "abort" => abort as Address,
         crate::ASSERTION_HANDLER => assertion_failed as Address,
         "_mlir_ciface_printMemrefVector4x4xf32" => print_ranked::<[[f32; 4]; 4], 2> as Address,
@@ -223,12 +225,4 @@ extern "C" fn abort() -> ! {
 
 unsafe extern "C" fn assertion_failed(message: *const c_char) -> ! {
     fail(unsafe { CStr::from_ptr(message) }.to_bytes())
-}
-
-pub fn fail(message: &[u8]) -> ! {
-    // Tasks on several threads may fail at once. The first one speaks, and the others wait here for the end.
-    static FIRST: Mutex<()> = Mutex::new(());
-    let _never_released = FIRST.lock();
-    report(&[message.trim_ascii_end(), b"\n"].concat());
-    std::process::exit(1)
 }

@@ -6,6 +6,8 @@
 
 #[allow(unsafe_code, reason = "takes pointers from generated code")]
 mod exports;
+#[allow(unsafe_code, reason = "handles signals")]
+mod failure;
 mod floats;
 #[allow(unsafe_code, reason = "loads libraries")]
 mod libraries;
@@ -16,10 +18,13 @@ mod output;
 #[allow(unsafe_code, reason = "runs generated code on other threads")]
 mod pool;
 mod printing;
+#[allow(unsafe_code, reason = "frees the buffers of generated code")]
+mod quarantine;
 mod random;
 #[allow(unsafe_code, reason = "takes pointers from generated code")]
 mod sparse;
 
+pub use failure::{fail, report_crashes, send_failures_to};
 pub use libraries::SharedLibraries;
 pub use output::flush;
 pub use pool::{MAX_THREADS, for_each_task, thread_count, with_threads};
@@ -30,6 +35,12 @@ pub const ASSERTION_HANDLER: &str = "terrace_assertion_failed";
 
 /// The name of the helper `double ()` that tells the time in seconds, whatever a program calls `rtclock`.
 pub const CLOCK: &str = "terrace_clock";
+
+/// The name of a helper like C's `free`, which holds buffers back for [`FREED_QUERY`] to recognise.
+pub const REMEMBERING_FREE: &str = "terrace_free";
+
+/// The name of the helper `int64_t (size_t address)`, which tells whether the address is in such a buffer.
+pub const FREED_QUERY: &str = "terrace_is_freed";
 
 /// The address of a built-in helper, or of a symbol of the C library or its math library.
 pub fn symbol(name: &str) -> Option<usize> {

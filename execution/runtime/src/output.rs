@@ -1,6 +1,6 @@
 //! Standard output, through the buffer of the C library.
 
-use std::io::Write;
+use std::os::fd::RawFd;
 
 unsafe extern "C" {
     #[cfg_attr(target_vendor = "apple", link_name = "__stdoutp")]
@@ -21,8 +21,15 @@ pub(crate) fn print(text: &[u8]) {
 /// Writes to standard error, after all that was printed before.
 pub(crate) fn report(text: &[u8]) {
     flush();
-    // There is nowhere left to report a failure of standard error.
-    let _ = std::io::stderr().write_all(text);
+    write_to(libc::STDERR_FILENO, text);
+}
+
+/// Takes no lock, so a signal handler or a forked process may call it. There is nowhere to report its failure.
+pub(crate) fn write_to(file: RawFd, mut text: &[u8]) {
+    // SAFETY: the range is that of a slice.
+    while let written @ 1.. = unsafe { libc::write(file, text.as_ptr().cast(), text.len()) } {
+        text = &text[written.cast_unsigned()..];
+    }
 }
 
 /// Appends `value` as C's `%g` writes it.

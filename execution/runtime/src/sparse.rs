@@ -12,7 +12,7 @@ use terrace_driver::{OutputFile, check_written};
 use terrace_source::{Diagnostic, Renderer, Result, Source, error};
 use terrace_sparse_files::{Complex, Entries, Format, Number};
 
-use crate::exports::fail;
+use crate::fail;
 use crate::output::print;
 
 type Address = *const ();

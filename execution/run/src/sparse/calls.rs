@@ -77,8 +77,8 @@ pub fn spread_arguments(arguments: &[Array]) -> Vec<Array> {
 }
 
 /// What the function of `signature` gave, from the results of the listing function.
-pub fn gather_results(signature: &Signature, listed: Vec<Array>) -> Option<Outcome> {
-    let mut listed = listed.into_iter();
+pub fn gather_results(signature: &Signature, listed: Outcome) -> Option<Outcome> {
+    let (memrefs, mut listed) = (listed.memrefs, listed.results.into_iter());
     let words =
         |array: Array| Vec::from_iter(array.bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
     let gather = |&(ty, _): &(Type, Element)| {
@@ -90,5 +90,5 @@ pub fn gather_results(signature: &Signature, listed: Vec<Array>) -> Option<Outco
     };
     let results = signature.results.iter().map(gather).collect::<Option<_>>()?;
     let seconds = f64::from_bits(word(&listed.next()?.bytes));
-    Some(Outcome { results, time: Duration::try_from_secs_f64(seconds).unwrap_or_default() })
+    Some(Outcome { results, memrefs, time: Duration::try_from_secs_f64(seconds).unwrap_or_default() })
 }
