@@ -20,7 +20,7 @@ impl Pass for ExpandPowers {
     }
 }
 
-fn power(b: &mut Builder<'_>, base: Value, exponent: u32) -> Value {
+pub fn power(b: &mut Builder<'_>, base: Value, exponent: u32) -> Value {
     let Some(top_bit) = exponent.checked_ilog2() else {
         let ring = IntType::cast(base.ty(b)).expect("the verifier checked the type");
         return ConstantOp::build(b, ResidueAttr::new(1, ring)).result(b);
