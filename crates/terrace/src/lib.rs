@@ -59,6 +59,8 @@ pub use terrace_integer_sets as integer_sets;
 #[cfg(feature = "llvm")]
 pub use terrace_llvm_ir as llvm_ir;
 #[cfg(feature = "loops")]
+pub use terrace_loop_optimizer as loop_optimizer;
+#[cfg(feature = "loops")]
 pub use terrace_loop_passes as loop_passes;
 #[cfg(feature = "lsp")]
 pub use terrace_lsp as lsp;
@@ -95,6 +97,8 @@ pub fn context() -> Context {
 pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
+    #[cfg(feature = "loops")]
+    loop_optimizer::register(&mut registry);
     #[cfg(feature = "loops")]
     loop_passes::register(&mut registry);
     #[cfg(feature = "lowering")]

@@ -29,12 +29,13 @@ pub struct LowerToLlvm {
     conversion: ConvertAllToLlvm,
     target: Target,
     is_checked: bool,
+    optimizes: bool,
 }
 
 impl LowerToLlvm {
     /// A lowering that takes its passes from `passes`.
     pub(crate) fn new(passes: &PassRegistry, target: Target) -> Self {
-        Self { passes: passes.clone(), conversion: ConvertAllToLlvm::default(), target, is_checked: false }
+        Self { passes: passes.clone(), target, ..Self::default() }
     }
 
     /// A lowering in which a failed assertion calls the runtime, and not `abort`.
@@ -49,12 +50,17 @@ impl LowerToLlvm {
         Self { is_checked, ..self }
     }
 
+    /// The same with the loop optimiser, unless `opt_level` is 0.
+    pub(crate) fn at_level(self, opt_level: u8) -> Self {
+        Self { optimizes: opt_level > 0, ..self }
+    }
+
     /// Lowers `module`, and tells whether the buffers of tensors are freed, or given to the caller if returned.
     pub(crate) fn lower(&self, ir: &mut Ir, module: Op) -> Result<bool> {
         let is_sparse = module.pre_order(ir).any(|op| terrace_sparse_storage::is_sparse(ir, op));
         let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines_tensor(ir, op));
         let sparse_kernels = format!("sparsification{{{}}}", self.target);
-        let run = |ir: &mut Ir, list| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
+        let run = |ir: &mut Ir, list: &str| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
         if self.is_checked {
             checks::guard_accesses(ir, module);
             if self.conversion.options.assertion_handler.is_some() {
@@ -80,6 +86,10 @@ impl LowerToLlvm {
             run(ir, FREE_BUFFERS)?;
             ownership::remove_marks(ir, module);
         }
+        // A checked program must fail at the first bad access in the order of its source.
+        if self.optimizes && !self.is_checked {
+            run(ir, &format!("optimize-loops{{{}}}", self.target))?;
+        }
         run(ir, TO_LOOPS)?;
         if self.target.has_runtime {
             run(ir, TO_THREADS)?;
@@ -99,7 +109,9 @@ impl Pass for LowerToLlvm {
     fn options(&mut self) -> Vec<PassOption<'_>> {
         let checked =
             PassOption::new("checked", "Assert that each access is in bounds", &mut self.is_checked);
-        self.target.options().into_iter().chain([checked]).collect()
+        let mut options = self.target.options();
+        options.push(PassOption::new("optimize", "Run the loop optimiser", &mut self.optimizes));
+        options.into_iter().chain([checked]).collect()
     }
 
     fn prepare(&mut self, registry: &PassRegistry) -> Result {

@@ -124,7 +124,7 @@ impl Code {
             |position| function.is_some_and(|function| ownership::gives_away(ir, function, position));
         let given: Vec<_> = (0..signature.results.len()).map(is_given).collect();
         let lowering = LowerToLlvm::for_runtime(passes, settings.backend.target()).checked(is_checked);
-        let frees_buffers = lowering.lower(ir, module)?;
+        let frees_buffers = lowering.at_level(settings.opt_level).lower(ir, module)?;
         let (name, word_count) = entry::add_wrapper(ir, entry)?;
         let [start, finish] = entry::add_start_and_finish(ir)?;
         module.verify(ir)?;

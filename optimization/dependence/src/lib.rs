@@ -28,4 +28,4 @@ pub use hoisting::Hoisting;
 pub use legality::Legality;
 pub use nest::Nest;
 pub use obstacle::{Obstacle, Verdict};
-pub use space::Space;
+pub use space::{Space, is_plainly_false};

@@ -299,7 +299,7 @@ pub(crate) fn counters_of(ir: &Ir, op: Op) -> Values {
 }
 
 /// Whether a constant among the conditions already fails.
-pub(crate) fn is_plainly_false(zeros: &[Linear], non_negatives: &[Linear]) -> bool {
+pub fn is_plainly_false(zeros: &[Linear], non_negatives: &[Linear]) -> bool {
     zeros.iter().filter_map(Linear::as_constant).any(|constant| constant != 0)
         || non_negatives.iter().filter_map(Linear::as_constant).any(|constant| constant < 0)
 }
