@@ -17,8 +17,8 @@ const LONGEST: i64 = 45;
 fn kernels_keep_their_meaning() {
     let pipelines = &[
         "--optimize-loops=stress=2",
-        "--pass-pipeline=builtin.module(func.func(optimize-loops{stress=3,runtime,vector-bits=64}))",
-        "--pass-pipeline=builtin.module(func.func(optimize-loops{stress=8,runtime,vector-bits=256}))",
+        "--optimize-loops=stress=3 runtime vector-bits=64",
+        "--optimize-loops=stress=8 runtime vector-bits=256",
         "--affine-super-vectorize=virtual-vector-size=2,3",
     ];
     Family { name: "kernels", generate, pipelines, quick_seeds: 2 }.check();

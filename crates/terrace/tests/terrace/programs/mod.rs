@@ -7,6 +7,7 @@
 //! those seeds. A failure leaves its program in a file.
 
 mod dense;
+mod kernels;
 mod loops;
 mod writer;
 
@@ -80,8 +81,13 @@ fn compare<'a>(program: &str, pipelines: impl Iterator<Item = &'a str>, on_llvm:
     Ok(())
 }
 
+/// The words of `command`. Only a space before a flag separates two, so that a pass may have several options.
+fn arguments(command: &str) -> Vec<String> {
+    command.replace(" -", "\n-").lines().map(str::to_owned).collect()
+}
+
 fn output_of(command: &str, input: &str) -> Result<String, String> {
-    let output = feed(terrace(&[]).args(command.split_whitespace()), input);
+    let output = feed(terrace(&[]).args(arguments(command)), input);
     match output.status.success() {
         true => Ok(text(&output.stdout).to_owned()),
         false => Err(format!("'{command}' fails with {}: {}", output.status, text(&output.stderr))),

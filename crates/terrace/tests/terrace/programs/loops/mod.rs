@@ -13,7 +13,7 @@ use super::writer::Writer;
 const PROGRAMS: usize = 50;
 
 /// The rows and the columns of a buffer.
-const SIDE: i64 = 72;
+pub const SIDE: i64 = 72;
 
 #[test]
 fn loop_nests_keep_their_meaning() {
@@ -27,6 +27,8 @@ fn loop_nests_keep_their_meaning() {
         "--affine-loop-coalescing",
         "--affine-loop-fusion=maximal",
         "--affine-simplify-structures",
+        "--optimize-loops=stress=3 runtime vector-bits=64",
+        "--affine-super-vectorize=virtual-vector-size=4",
         // Parallel loops run in order here, so this shows a wrong reduction but not a race.
         "--affine-parallelize=parallel-reductions",
         "--pass-pipeline=builtin.module(func.func(affine-loop-fusion,affine-loop-tile{tile-size=4},\
@@ -35,15 +37,20 @@ fn loop_nests_keep_their_meaning() {
     Family { name: "loops", generate, pipelines, quick_seeds: 2 }.check();
 }
 
-fn generate(mut rng: Rng) -> String {
+fn generate(rng: Rng) -> String {
+    module(rng, PROGRAMS, nests::write_program)
+}
+
+/// A module of so many `programs`. `write` writes one for an element type, and gives the values of its symbols.
+pub fn module(mut rng: Rng, programs: usize, write: fn(&mut Writer, usize, &str) -> [i64; 2]) -> String {
     let element = if rng.bool() { "i32" } else { "f32" };
     let buffer = format!("memref<{SIDE}x{SIDE}x{element}>");
     let mut w = Writer::new(rng);
     w.line(support(element, &buffer));
     let signature = format!("({buffer}, {buffer}, {buffer}, index, index) -> ()");
     let mut calls = String::new();
-    for number in 0..PROGRAMS {
-        let [n, m] = nests::write_program(&mut w, number, element);
+    for number in 0..programs {
+        let [n, m] = write(&mut w, number, element);
         let passed = match w.rng.u8(..12) {
             0 => "%a, %a, %c",
             1 => "%a, %b, %b",
