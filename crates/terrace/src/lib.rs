@@ -73,10 +73,10 @@ pub use terrace_run as execution;
 pub use terrace_source::Result;
 #[cfg(feature = "lowering")]
 pub use terrace_sparse_storage as sparse_storage;
-#[cfg(feature = "spirv")]
-pub use terrace_spirv_binary as spirv_binary;
 #[cfg(feature = "lowering")]
 pub use terrace_sparsifier as sparsifier;
+#[cfg(feature = "spirv")]
+pub use terrace_spirv_binary as spirv_binary;
 #[cfg(feature = "lowering")]
 pub use terrace_structured as structured;
 #[cfg(feature = "lowering")]

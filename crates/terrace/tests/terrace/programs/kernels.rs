@@ -162,7 +162,8 @@ impl Kernel<'_> {
 
     fn contraction(&mut self) {
         let ([left, right, result], reduced) = (self.buffers(), self.w.choose(&[1, 2, 2]));
-        let (kept, is_scaled, in_scalar) = (3 - reduced, self.w.rng.bool(), reduced == 2 && self.w.rng.u8(..3) == 0);
+        let (kept, is_scaled, in_scalar) =
+            (3 - reduced, self.w.rng.bool(), reduced == 2 && self.w.rng.u8(..3) == 0);
         self.repeat(|k| {
             k.repeat(|k| {
                 let outer = k.place(result, &[0, 1]);
@@ -231,7 +232,8 @@ impl Kernel<'_> {
 
     fn stencil(&mut self) {
         let ([mut from, _, mut to], steps) = (self.buffers(), self.w.rng.i64(1..14).to_string());
-        let (is_flat, reach, end) = (self.w.rng.bool(), self.w.choose(&[1, 1, 2]), self.w.rng.i64(8..=LONGEST));
+        let (is_flat, reach, end) =
+            (self.w.rng.bool(), self.w.choose(&[1, 1, 2]), self.w.rng.i64(8..=LONGEST));
         let levels: &[usize] = if is_flat { &[1] } else { &[1, 2] };
         self.between("0", &steps, |k| {
             if !is_flat && k.w.rng.u8(..3) == 0 {
@@ -281,7 +283,8 @@ impl Kernel<'_> {
             self.repeat(|k| {
                 k.repeat(|k| {
                     let kept = &levels[k.w.choose(&[0, 0, 1])..];
-                    let (target, one, other) = (k.place(result, kept), k.place(left, &levels), k.place(right, &[1]));
+                    let (target, one, other) =
+                        (k.place(result, kept), k.place(left, &levels), k.place(right, &[1]));
                     let first = k.w.rng.usize(..2);
                     k.assign(&target, &[&*target, &one, &other][first..]);
                 });
