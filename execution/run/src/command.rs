@@ -64,7 +64,8 @@ impl Run {
     fn emit_object(&self, ir: &mut Ir, settings: &Settings, path: &Path) -> Result {
         let module = ir.root();
         LowerToLlvm::new(&self.passes, Backend::Llvm.target())
-            .checked(settings.is_checked).at_level(settings.opt_level)
+            .checked(settings.is_checked)
+            .at_level(settings.opt_level)
             .lower(ir, module)?;
         module.verify(ir)?;
         let object = terrace_llvm_jit::emit_object(ir, module, settings.opt_level)?;

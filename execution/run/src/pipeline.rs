@@ -60,7 +60,8 @@ impl LowerToLlvm {
         let is_sparse = module.pre_order(ir).any(|op| terrace_sparse_storage::is_sparse(ir, op));
         let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines_tensor(ir, op));
         let sparse_kernels = format!("sparsification{{{}}}", self.target);
-        let run = |ir: &mut Ir, list: &str| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
+        let run =
+            |ir: &mut Ir, list: &str| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
         if self.is_checked {
             checks::guard_accesses(ir, module);
             if self.conversion.options.assertion_handler.is_some() {
