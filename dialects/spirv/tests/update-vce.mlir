@@ -12,6 +12,18 @@ module attributes {spirv.target_env = #spirv.target_env<#offer, #spirv.resource_
       spirv.Return
     }
   }
+  // Neither does one that is only loaded and widened, where the target lacks Float16.
+  spirv.module @widened Logical GLSL450 attributes {
+    spirv.target_env = #spirv.target_env<#spirv.vce<v1.4, [Shader, StorageBuffer16BitAccess], []>, #spirv.resource_limits<>>
+  } {
+    spirv.GlobalVariable @old : !spirv.ptr<!spirv.struct<(f16 [0]), BufferBlock>, Uniform>
+    spirv.func @f(%p: !spirv.ptr<f16, StorageBuffer>) "None" {
+      %0 = spirv.Load "StorageBuffer" %p : f16
+      %1 = spirv.FConvert %0 : f16 to f32
+      spirv.Return
+    }
+    spirv.EntryPoint "GLCompute" @f, @old
+  }
   spirv.module @attributes Logical GLSL450 {
     spirv.GlobalVariable @clip built_in("ClipDistance") : !spirv.ptr<!spirv.array<1 x f32>, Output>
     spirv.func @f() "None" attributes {linkage_attributes = #spirv.linkage_attributes<linkage_name = "f", linkage_type = <Import>>}

@@ -4,7 +4,7 @@ use terrace_api::prelude::*;
 
 use super::grammar::{self, Needs};
 use super::versions;
-use crate::constraints::pointee;
+use crate::constraints::{component, pointee};
 use crate::enums::*;
 use crate::grammar::{Instruction, InstructionSet};
 use crate::*;
@@ -35,11 +35,26 @@ pub struct Requirements {
 impl Requirements {
     /// What `op` itself requires, apart from the ops in it. What earlier ops required may be left out.
     pub fn of(&mut self, ir: &Ir, op: Op) -> Vec<Requirement> {
-        self.instruction(ir, op);
-        self.by_operands(ir, op);
+        if self.defs.insert(op.def(ir)) {
+            Instruction::of(op.def(ir)).into_iter().for_each(|instruction| self.instruction(instruction));
+        }
+        self.particulars(ir, op);
         op.inherent_slots(ir).flatten().for_each(|attr| self.attribute(attr));
+        op.attr(ir, "literals")
+            .and_then(Attr::as_array)
+            .unwrap_or_default()
+            .iter()
+            .for_each(|&it| self.literal(it));
         self.decorations(ir, op);
-        op.iter_operands(ir).chain(op.iter_results(ir)).for_each(|value| self.ty(value.ty(ir)));
+        let only_moves = op.is::<LoadOp>(ir)
+            || op.is::<StoreOp>(ir)
+            || op.is::<FConvertOp>(ir)
+            || op.is::<IntegerResizeOp>(ir);
+        for ty in op.iter_operands(ir).chain(op.iter_results(ir)).map(|value| value.ty(ir)) {
+            if !(is_uniform_pointer(ty) || only_moves && self.narrow_data(ty)) {
+                self.ty(ty);
+            }
+        }
         let declared = op.cast::<GlobalVariableOp>(ir).map(|global| global.r#type(ir));
         declared.or_else(|| spec_constant_type(ir, op)).into_iter().for_each(|ty| self.ty(ty));
         if let Some(function) = op.interface::<dyn FunctionLike>(ir) {
@@ -50,7 +65,25 @@ impl Requirements {
     }
 
     fn capability(&mut self, capability: Capability) {
-        self.found.push(Requirement::Capability(vec![capability]));
+        self.any_capability(&[capability]);
+    }
+
+    fn any_capability(&mut self, choices: &[Capability]) {
+        self.found.push(Requirement::Capability(choices.to_vec()));
+    }
+
+    /// Whatever lets numbers of 8 or 16 bits be stored also lets them be loaded and converted. Tells if `ty` is such.
+    fn narrow_data(&mut self, ty: Type) -> bool {
+        use StorageClass::{Input, PushConstant, StorageBuffer, Uniform};
+        let number = component(ty);
+        let is_narrow = matches!(number.bit_width(), Some(8 | 16)) && component_count(ty) <= 4;
+        if is_narrow {
+            let places = [None, Some(StorageBuffer), Some(Uniform), Some(PushConstant), Some(Input)];
+            let choices: Vec<_> =
+                places.into_iter().filter_map(|place| data_capability(number, place)).collect();
+            self.any_capability(&choices);
+        }
+        is_narrow
     }
 
     /// Choices are tried in alphabetical order, as in MLIR.
@@ -61,50 +94,68 @@ impl Requirements {
         self.found.extend((!capabilities.is_empty()).then_some(Requirement::Capability(capabilities)));
     }
 
-    fn instruction(&mut self, ir: &Ir, op: Op) {
-        // Which of its capabilities an atomic addition of floats needs depends on their type.
-        if !self.defs.insert(op.def(ir)) || op.is::<EXTAtomicFAddOp>(ir) {
-            return;
+    fn instruction(&mut self, instruction: &Instruction) {
+        match instruction.set {
+            InstructionSet::Glsl => return self.capability(Capability::Shader),
+            InstructionSet::OpenCl => return self.capability(Capability::Kernel),
+            // Which of its capabilities this needs depends on its operands.
+            InstructionSet::Core if instruction.name() == "AtomicFAddEXT" => return,
+            InstructionSet::Core => self.needs(grammar::instruction_needs(instruction.opcode.into())),
         }
-        match Instruction::of(op.def(ir)).map(|instruction| (instruction.set, instruction.opcode)) {
-            Some((InstructionSet::Glsl, _)) => self.capability(Capability::Shader),
-            Some((InstructionSet::OpenCl, _)) => self.capability(Capability::Kernel),
-            Some((_, opcode)) => self.needs(grammar::instruction_needs(opcode.into())),
-            None => {}
+        self.found.extend(versions::of_instruction(instruction.name()));
+    }
+
+    fn instruction_named(&mut self, name: &str) {
+        Instruction::named(InstructionSet::Core, name).into_iter().for_each(|it| self.instruction(it));
+    }
+
+    /// What an op needs only with certain operands or attributes.
+    fn particulars(&mut self, ir: &Ir, op: Op) {
+        use Capability::*;
+        let first = op.iter_operands(ir).next().map_or(Type::NONE, |value| value.ty(ir));
+        let result = op.iter_results(ir).next().map_or(Type::NONE, |value| value.ty(ir));
+        let since_1_4 = |is_so: bool| is_so.then_some(Requirement::AtLeast(Version::V1_4));
+        let lacks_format = ImageType::cast(first)
+            .is_some_and(|image| image.format() == ImageFormat::Unknown && image.dim() != Dim::SubpassData);
+        match Instruction::of(op.def(ir)).map_or("", Instruction::name) {
+            "SDot" | "SUDot" | "UDot" | "SDotAccSat" | "SUDotAccSat" | "UDotAccSat" => {
+                self.capability(match (component_count(first), first.element_or_self().bit_width()) {
+                    (1, _) => DotProductInput4x8BitPacked,
+                    (4, Some(8)) => DotProductInput4x8Bit,
+                    _ => DotProductInputAll,
+                });
+            }
+            "Dot" if result == Type::BF16 => self.capability(BFloat16DotProductKHR),
+            "AtomicFAddEXT" => self.capability(match result.bit_width() {
+                Some(16) => AtomicFloat16AddEXT,
+                Some(32) => AtomicFloat32AddEXT,
+                Some(_) => AtomicFloat64AddEXT,
+                None => AtomicFloat16VectorNV,
+            }),
+            "ImageRead" if lacks_format => self.any_capability(&[StorageImageReadWithoutFormat, Kernel]),
+            "ImageWrite" if lacks_format => self.any_capability(&[StorageImageWriteWithoutFormat, Kernel]),
+            "Select" => self.found.extend(since_1_4(Members::of(result).is_some() && !first.is_vector())),
+            "CopyMemory" => self.found.extend(since_1_4(op.attr(ir, "source_memory_access").is_some())),
+            "EntryPoint" => op.for_each_referenced_symbol(ir, |symbol| {
+                let global = symbol.cast::<GlobalVariableOp>(ir);
+                self.found.extend(since_1_4(global.is_some_and(|global| !global.is_input_or_output(ir))));
+            }),
+            name if name.starts_with("Atomic") && result.is_integer() && result.bit_width() == Some(64) => {
+                self.capability(Int64Atomics);
+            }
+            _ => {}
         }
-        if op.is::<AtomicCompareExchangeWeakOp>(ir) {
-            self.found.push(Requirement::AtMost(Version::V1_3));
+        if let Some(value) = op.cast::<GlobalValueOp>(ir) {
+            self.instruction_named(&value.instruction(ir).as_str());
         }
     }
 
-    fn by_operands(&mut self, ir: &Ir, op: Op) {
-        use Capability::*;
-        let (Some(first), Some(result)) = (op.iter_operands(ir).next(), op.iter_results(ir).next()) else {
-            let has_two_accesses =
-                op.cast::<CopyMemoryOp>(ir).is_some_and(|it| it.source_memory_access(ir).is_some());
-            return self.found.extend(has_two_accesses.then_some(Requirement::AtLeast(Version::V1_4)));
-        };
-        let (first, result) = (first.ty(ir), result.ty(ir));
-        let width = result.bit_width();
-        if op.is::<IntegerDotOp>(ir) || op.is::<AccumulatingDotOp>(ir) {
-            self.capability(match (component_count(first), first.element_or_self().bit_width()) {
-                (1, _) => DotProductInput4x8BitPacked,
-                (4, Some(8)) => DotProductInput4x8Bit,
-                _ => DotProductInputAll,
-            });
-        } else if op.is::<DotOp>(ir) && result == Type::BF16 {
-            self.capability(BFloat16DotProductKHR);
-        } else if op.is::<SelectOp>(ir) && result.is_vector() && !first.is_vector() {
-            self.found.push(Requirement::AtLeast(Version::V1_4));
-        } else if op.is::<EXTAtomicFAddOp>(ir) {
-            self.capability(match width {
-                Some(16) => AtomicFloat16AddEXT,
-                Some(32) => AtomicFloat32AddEXT,
-                _ => AtomicFloat64AddEXT,
-            });
-        } else if result.is_integer() && width == Some(64) && op.name(ir).starts_with("spirv.Atomic") {
-            self.capability(Int64Atomics);
+    /// The literals of an instruction that has no op of its own.
+    fn literal(&mut self, literal: Attr) {
+        if literal.as_bytes().is_some_and(|set| set.starts_with(b"NonSemantic.")) {
+            self.found.push(Requirement::Extension(vec![Extension::KhrNonSemanticInfo]));
         }
+        self.attribute(literal);
     }
 
     fn attribute(&mut self, attr: Attr) {
@@ -151,7 +202,7 @@ impl Requirements {
                 self.own_type(ty, storage);
             } else if self.types.insert((ty, storage)) {
                 pending.push((ty, storage, true));
-                let storage = PointerType::cast(ty).map(PointerType::storage_class).or(storage);
+                let storage = storage_inside(ty, storage);
                 pending.extend(parts(ty).into_iter().rev().map(|part| (part, storage, false)));
             }
         }
@@ -169,10 +220,30 @@ impl Requirements {
             if matrix.element() == Type::BF16 {
                 self.capability(Capability::BFloat16CooperativeMatrixKHR);
             }
+        } else if let Some(opaque) = OpaqueType::cast(ty) {
+            self.instruction_named(&opaque.instruction().as_str());
+        } else if AccelerationStructureType::cast(ty).is_some() {
+            self.instruction_named("TypeAccelerationStructureKHR");
+        } else if RayQueryType::cast(ty).is_some() {
+            self.instruction_named("TypeRayQueryKHR");
         } else if let Some(capability) = data_capability(ty, storage) {
             self.capability(capability);
         }
     }
+}
+
+/// What such a value needs is known only from the variable that it points into, which may be a `BufferBlock`.
+fn is_uniform_pointer(ty: Type) -> bool {
+    PointerType::cast(ty).is_some_and(|pointer| pointer.storage_class() == StorageClass::Uniform)
+}
+
+/// Where the parts of `ty` lie, if it lies in `outer`. `BufferBlock` is the older way to declare a storage buffer.
+fn storage_inside(ty: Type, outer: Option<StorageClass>) -> Option<StorageClass> {
+    let mut decorations = StructType::cast(ty).into_iter().flat_map(StructType::decorations);
+    if decorations.any(|it| it.decoration == Decoration::BufferBlock) {
+        return Some(StorageClass::StorageBuffer);
+    }
+    PointerType::cast(ty).map(PointerType::storage_class).or(outer)
 }
 
 fn parts(ty: Type) -> Types {

@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 
+use super::Requirement;
 use crate::enums::Version::*;
 use crate::enums::*;
 
@@ -11,7 +12,7 @@ impl Capability {
         use Capability::*;
         match self {
             NamedBarrier | PipeStorage | SubgroupDispatch => V1_1,
-            MeshShadingEXT => V1_4,
+            MeshShadingEXT | RayTracingKHR => V1_4,
             ShaderLayer | ShaderViewportIndex | VulkanMemoryModel | VulkanMemoryModelDeviceScope => V1_5,
             CooperativeMatrixKHR | DemoteToHelperInvocation | UniformDecoration => V1_6,
             _ if self.is_between(GroupNonUniform, GroupNonUniformQuad) => V1_3,
@@ -85,4 +86,14 @@ pub fn of_case(def: &EnumDef, value: u64) -> Version {
     late.into_iter()
         .find(|&(of, late, _)| std::ptr::eq(of, def) && late == value)
         .map_or(V1_0, |(.., version)| version)
+}
+
+/// The versions that have a core instruction, where no capability tells.
+pub fn of_instruction(name: &str) -> Option<Requirement> {
+    match name {
+        "ExecutionModeId" => Some(Requirement::AtLeast(V1_2)),
+        "CopyLogical" | "PtrDiff" | "PtrEqual" | "PtrNotEqual" => Some(Requirement::AtLeast(V1_4)),
+        "AtomicCompareExchangeWeak" => Some(Requirement::AtMost(V1_3)),
+        _ => None,
+    }
 }

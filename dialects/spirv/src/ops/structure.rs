@@ -3,10 +3,12 @@
 use terrace_api::prelude::*;
 
 use crate::constraints::*;
-use crate::enums::{AddressingModel, ExecutionMode, ExecutionModel, FunctionControl, MemoryModel};
+use crate::enums::{
+    AddressingModel, ExecutionMode, ExecutionModel, FunctionControl, MemoryModel, StorageClass,
+};
 use crate::syntax::{Unquoted, structure as syntax};
 use crate::verify::{in_function, in_module, structure as verify};
-use crate::{GlobalValueOp, I32ArrayAttr, LinkageAttributesAttr, VerCapExtAttr};
+use crate::{GlobalValueOp, I32ArrayAttr, LinkageAttributesAttr, PointerType, VerCapExtAttr};
 
 /// Accepts an array of symbol references.
 pub type SymbolRefArrayAttr = ArrayOf<SymbolRefAttr>;
@@ -115,6 +117,14 @@ ops! { dialect "spirv" as STRUCTURE_OPS;
     GraphOutputsARMOp = "ARM.GraphOutputs" {
         operands(values: variadic ARM_TENSOR) traits(Terminator, Pure) verify(verify::in_graph, verify::graph_outputs)
         format(values attr_dict ":" type(values))
+    }
+}
+
+impl GlobalVariableOp {
+    /// Whether it is of the kind that an entry point lists in every version. Since 1.4, it lists the others too.
+    pub fn is_input_or_output(self, ir: &Ir) -> bool {
+        let class = PointerType::cast(self.r#type(ir)).map(PointerType::storage_class);
+        matches!(class, Some(StorageClass::Input | StorageClass::Output))
     }
 }
 

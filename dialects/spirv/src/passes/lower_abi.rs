@@ -153,10 +153,7 @@ fn interface_of(ir: &Ir, function: FuncOp, target: &TargetEnv) -> Vec<Attr> {
             });
         }
     }
-    variables.retain(|global| {
-        let class = PointerType::cast(global.r#type(ir)).map(PointerType::storage_class);
-        target.version() >= Version::V1_4 || matches!(class, Some(StorageClass::Input | StorageClass::Output))
-    });
+    variables.retain(|global| target.version() >= Version::V1_4 || global.is_input_or_output(ir));
     variables.into_iter().map(|global| Attr::symbol(global.sym_name(ir))).collect()
 }
 
