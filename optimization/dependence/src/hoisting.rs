@@ -3,7 +3,7 @@
 use terrace_affine::ForOp;
 use terrace_api::prelude::*;
 
-use crate::nest::Group;
+use crate::nest::{Group, groups_of};
 use crate::{Legality, Nest, Obstacle, Verdict};
 
 /// Answers for the ops of one loop's body. [`Legality::hoisting`] makes one.
@@ -77,6 +77,6 @@ impl<'a> Body<'a> {
             accesses.entry(holder).or_default().push(number);
             barrier = barrier.or(access.place.is_none().then_some(holder));
         }
-        Ok(Self { groups: nest.groups(), nest, accesses, barrier })
+        Ok(Self { groups: groups_of(&nest.statements), nest, accesses, barrier })
     }
 }

@@ -133,10 +133,7 @@ impl<'a> Legality<'a> {
         }
         let nest = self.nest(&[*earlier, *later])?;
         is_perfect(&nest, &[first, second])?;
-        nest.check_pairs(|pair| {
-            if pair.source.root >= pair.target.root {
-                return None;
-            }
+        nest.check_pairs_across(1, |pair| {
             let gaps: Vec<_> = delays
                 .iter()
                 .enumerate()
@@ -148,10 +145,11 @@ impl<'a> Legality<'a> {
 
     /// Whether the effects of the `later` ops may come before those of the `earlier` ones of the same block.
     pub fn can_swap(self, earlier: &[Op], later: &[Op]) -> Verdict {
-        self.nest(&[earlier, later].concat())?.check_pairs(|pair| {
-            let crosses = pair.source.root < earlier.len() && pair.target.root >= earlier.len();
-            crosses.then(|| pair.dependence(&Order::default()))?
-        })
+        if earlier.is_empty() || later.is_empty() {
+            return Ok(());
+        }
+        self.nest(&[earlier, later].concat())?
+            .check_pairs_across(earlier.len(), |pair| pair.dependence(&Order::default()))
     }
 
     /// For asking which ops of the body of `op` may move before it.

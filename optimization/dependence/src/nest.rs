@@ -9,7 +9,7 @@ use terrace_integer_sets::Linear;
 use crate::aliasing::Origin;
 use crate::pair::Pair;
 use crate::space::{Fact, counters_of};
-use crate::{Aliasing, Dependence, MemoryAccess, Obstacle, Space};
+use crate::{Aliasing, Dependence, MemoryAccess, Obstacle, Space, Verdict};
 
 /// The most loops and conditions that may be around an access.
 const MAX_DEPTH: usize = 64;
@@ -63,7 +63,7 @@ struct Surroundings {
 
 impl<'a> Nest<'a> {
     /// Collects the accesses of `roots`, which are ops of one block, in the order in which they run.
-    pub fn new(ir: &'a Ir, aliasing: &'a Aliasing, roots: &[Op]) -> Result<Self, Obstacle> {
+    pub fn new(ir: &'a Ir, aliasing: &'a Aliasing, roots: &[Op]) -> Verdict<Self> {
         let (levels, statements, work) = Default::default();
         let mut nest = Self { space: Space::around(ir, roots), aliasing, levels, statements, work };
         for (root, &op) in roots.iter().enumerate() {
@@ -72,7 +72,7 @@ impl<'a> Nest<'a> {
         Ok(nest)
     }
 
-    fn visit(&mut self, op: Op, around: &mut Surroundings) -> Result<(), Obstacle> {
+    fn visit(&mut self, op: Op, around: &mut Surroundings) -> Verdict {
         let ir = self.space.ir;
         for access in self.space.accesses(self.aliasing, op) {
             self.add_statement(access, around);
@@ -141,7 +141,7 @@ impl<'a> Nest<'a> {
     }
 
     /// Every dependence, once for each loop that may carry it and once if it may hold within an iteration.
-    pub fn dependences(&self) -> Result<Vec<Dependence>, Obstacle> {
+    pub fn dependences(&self) -> Verdict<Vec<Dependence>> {
         let mut all = Vec::new();
         self.check_pairs(|pair| {
             all.extend(
@@ -158,13 +158,12 @@ impl<'a> Nest<'a> {
     /// The pairs of buffers that may overlap only for all that is known, and of which one is written.
     ///
     /// All are defined outside the nest, so that a check before it can compare their addresses.
-    pub fn overlapping_buffers(&self) -> Result<Vec<(Value, Value)>, Obstacle> {
+    pub fn overlapping_buffers(&self) -> Verdict<Vec<(Value, Value)>> {
         let (ir, mut pairs) = (self.space.ir, Vec::new());
-        let groups = self.groups();
-        self.for_each_conflict(&groups, |first, second| {
-            if let Some((one, other)) = groups[first].buffer.zip(groups[second].buffer)
-                && (first < second || groups[second].writes.is_empty())
-                && !groups[first].writes.is_empty()
+        let groups = groups_of(&self.statements);
+        self.for_each_conflict(&groups, &groups, |first, second| {
+            if let Some((one, other)) = first.buffer.zip(second.buffer)
+                && first.all[0] < second.all[0]
                 && !self.space.is_inside_roots(one)
                 && !self.space.is_inside_roots(other)
                 && viewed_buffer(ir, one) != viewed_buffer(ir, other)
@@ -177,15 +176,31 @@ impl<'a> Nest<'a> {
     }
 
     /// Asks `check` about each ordered pair of accesses that may conflict, until it finds a dependence.
-    pub(crate) fn check_pairs(
+    pub(crate) fn check_pairs(&self, check: impl FnMut(&Pair<'_>) -> Option<Dependence>) -> Verdict {
+        let groups = groups_of(&self.statements);
+        self.check_groups(&groups, &groups, check)
+    }
+
+    /// The same for the pairs whose source is in one of the first `roots` and whose target is not.
+    pub(crate) fn check_pairs_across(
         &self,
+        roots: usize,
+        check: impl FnMut(&Pair<'_>) -> Option<Dependence>,
+    ) -> Verdict {
+        let (sources, targets) =
+            self.statements.split_at(self.statements.partition_point(|it| it.root < roots));
+        self.check_groups(&groups_of(sources), &groups_of(targets), check)
+    }
+
+    fn check_groups(
+        &self,
+        sources: &[Group],
+        targets: &[Group],
         mut check: impl FnMut(&Pair<'_>) -> Option<Dependence>,
-    ) -> Result<(), Obstacle> {
-        let groups = self.groups();
-        self.for_each_conflict(&groups, |first, second| {
-            for source in groups[first].all.iter().map(|&number| &self.statements[number]) {
-                let targets =
-                    if source.access.is_write { &groups[second].all } else { &groups[second].writes };
+    ) -> Verdict {
+        self.for_each_conflict(sources, targets, |first, second| {
+            for source in first.all.iter().map(|&number| &self.statements[number]) {
+                let targets = if source.access.is_write { &second.all } else { &second.writes };
                 for target in targets.iter().map(|&number| &self.statements[number]) {
                     self.spend(1)?;
                     if let Some(dependence) = Pair::new(self, source, target).and_then(|pair| check(&pair)) {
@@ -197,40 +212,23 @@ impl<'a> Nest<'a> {
         })
     }
 
-    pub(crate) fn groups(&self) -> Vec<Group> {
-        let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
-        for statement in &self.statements {
-            let buffer = statement.access.place.as_ref().map(|place| place.buffer);
-            let position = *positions.entry(buffer).or_insert_with(|| {
-                groups.push(Group { buffer, all: Vec::new(), writes: Vec::new() });
-                groups.len() - 1
-            });
-            groups[position].all.push(statement.number);
-            groups[position].writes.extend(statement.access.is_write.then_some(statement.number));
-        }
-        groups
-    }
-
+    /// Visits each source with each target that it may overlap, if one of them is written.
     fn for_each_conflict(
         &self,
-        groups: &[Group],
-        mut visit: impl FnMut(usize, usize) -> Result<(), Obstacle>,
-    ) -> Result<(), Obstacle> {
-        let written = groups.iter().enumerate().filter(|(_, group)| !group.writes.is_empty());
+        sources: &[Group],
+        targets: &[Group],
+        mut visit: impl FnMut(&Group, &Group) -> Verdict,
+    ) -> Verdict {
+        let (all, written): (Vec<_>, Vec<_>) =
+            (targets.iter().collect(), targets.iter().filter(|it| !it.writes.is_empty()).collect());
         // Conflicts within a buffer come first, since a refusal that names one says the most.
-        written
-            .clone()
-            .filter(|(_, group)| group.buffer.is_some())
-            .try_for_each(|(own, _)| visit(own, own))?;
-        for (first, written) in written {
-            for (second, other) in
-                groups.iter().enumerate().filter(|&(second, _)| second != first || written.buffer.is_none())
-            {
-                self.spend(1)?;
-                if self.may_overlap(written.buffer, other.buffer) {
-                    visit(first, second)?;
-                    if other.writes.is_empty() {
-                        visit(second, first)?;
+        for wants_same_buffer in [true, false] {
+            for source in sources {
+                for &target in if source.writes.is_empty() { &written } else { &all } {
+                    self.spend(usize::from(wants_same_buffer))?;
+                    let is_same_buffer = source.buffer.is_some() && source.buffer == target.buffer;
+                    if is_same_buffer == wants_same_buffer && self.may_overlap(source.buffer, target.buffer) {
+                        visit(source, target)?;
                     }
                 }
             }
@@ -246,7 +244,7 @@ impl<'a> Nest<'a> {
         }
     }
 
-    pub(crate) fn spend(&self, work: usize) -> Result<(), Obstacle> {
+    pub(crate) fn spend(&self, work: usize) -> Verdict {
         self.work.set(self.work.get() + work);
         if self.work.get() > WORK_LIMIT { Err(Obstacle::TooLarge) } else { Ok(()) }
     }
@@ -268,6 +266,20 @@ pub(crate) struct Group {
     pub buffer: Option<Value>,
     pub all: Vec<usize>,
     pub writes: Vec<usize>,
+}
+
+pub(crate) fn groups_of(statements: &[Statement]) -> Vec<Group> {
+    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+    for statement in statements {
+        let buffer = statement.access.place.as_ref().map(|place| place.buffer);
+        let position = *positions.entry(buffer).or_insert_with(|| {
+            groups.push(Group { buffer, all: Vec::new(), writes: Vec::new() });
+            groups.len() - 1
+        });
+        groups[position].all.push(statement.number);
+        groups[position].writes.extend(statement.access.is_write.then_some(statement.number));
+    }
+    groups
 }
 
 /// Whether an op in a region of `op` can run more than once, or out of the order of the text.

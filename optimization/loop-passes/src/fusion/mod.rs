@@ -21,7 +21,7 @@ const MAX_DISTANCE: usize = 64;
 const MAX_CANDIDATES: usize = 8;
 
 /// The most ops in a nest that takes part, or that another moves past.
-const MAX_NEST_OPS: usize = 512;
+const MAX_NEST_OPS: usize = 256;
 
 /// The most loops of a band that are fused.
 const MAX_DEPTH: usize = 8;
