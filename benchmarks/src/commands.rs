@@ -129,7 +129,7 @@ fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
 }
 
-fn build_terrace() -> Result<PathBuf> {
+pub fn build_terrace() -> Result<PathBuf> {
     let mut build = Command::new(env!("CARGO"));
     build.args(["build", "--release", "--package", "terrace"]).current_dir(env!("CARGO_MANIFEST_DIR"));
     if !build.status()?.success() {

@@ -1,8 +1,9 @@
-//! Times `terrace opt` beside mlir-opt, and the library's API, and prints Markdown tables.
+//! Times `terrace opt` beside mlir-opt, sparse kernels beside SciPy, and the library's API, and prints Markdown tables.
 
 mod commands;
 mod inputs;
 mod library;
+mod sparse;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,6 +22,7 @@ struct Settings {
     seed: u64,
     terrace: Option<PathBuf>,
     mlir_opt: Option<PathBuf>,
+    python: PathBuf,
     kept_folder: Option<PathBuf>,
     wants_help: bool,
 }
@@ -52,6 +54,11 @@ const FLAGS: &[Flag<Settings>] = &[
         help: "The program to compare with, in place of mlir-opt-22 or mlir-opt",
     },
     Flag {
+        name: "python",
+        action: Path(|settings, path| settings.python = path.into()),
+        help: "The Python that has SciPy, in place of python3",
+    },
+    Flag {
         name: "keep",
         action: Path(|settings, path| settings.kept_folder = Some(path.into())),
         help: "A folder to leave the inputs in",
@@ -68,6 +75,7 @@ impl Settings {
             seed: 1,
             terrace: None,
             mlir_opt: None,
+            python: "python3".into(),
             kept_folder: None,
             wants_help: false,
         };
@@ -92,7 +100,7 @@ fn run() -> Result {
     if settings.wants_help {
         println!("Usage: cargo run --release --example benchmarks -- [FLAG]... [WORD]...\n");
         println!(
-            "Runs the benchmarks with a WORD in their name, such as text, passes or library, or else all.\n"
+            "Runs the benchmarks with a WORD in their name, such as text, passes, sparse or library, or else all.\n"
         );
         FLAGS.iter().for_each(|flag| println!("  {:<18}{}", flag.usage(), flag.help));
         return Ok(());
@@ -101,6 +109,7 @@ fn run() -> Result {
     println!("Best of {} runs on {cores} cores, with seed {}.", settings.runs, settings.seed);
     // A child's peak memory counts from this process's, so the commands run while that is still small.
     commands::report(&settings)?;
+    sparse::report(&settings)?;
     library::report(&settings)
 }
 

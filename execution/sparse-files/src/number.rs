@@ -48,8 +48,12 @@ macro_rules! floats {
 
             #[inline(always)]
             fn parse(text: &[u8]) -> Option<(Self, usize)> {
+                // The sign is as likely one as the other, so no branch may depend on it.
+                let sign = usize::from(text.first() == Some(&b'-'));
+                let (size, length) = fast_float2::parse_partial::<Self, _>(&text[sign..]).ok()?;
+                let has_two_signs = matches!(text[sign], b'-' | b'+') && sign == 1;
                 // Entries add up from zero, so none is -0.
-                fast_float2::parse_partial::<Self, _>(text).ok().map(|(float, length)| (float + 0.0, length))
+                (!has_two_signs).then(|| (size * [1.0, -1.0][sign] + 0.0, sign + length))
             }
 
             fn negated(self) -> Self {

@@ -94,7 +94,7 @@ struct Scratch<T> {
 
 /// Sorts a band, in which coordinates differ only in their low bits, if those and an entry's number fit one word.
 fn sort<T: Number>(band: Room<'_, T>, [row_bits, column_bits]: [u32; 2], scratch: &mut Scratch<T>) -> bool {
-    if band.places.is_sorted() {
+    if band.places.is_sorted_by_key(|[row, column]| row << u32::BITS | column) {
         return true;
     }
     let number_bits = bits_in(band.values.len() as u64);

@@ -157,10 +157,15 @@ pub trait Emit<'a> {
         if value.ty(self.builder()) == ty { value } else { self.scalar(IndexCastUIOp::def(), &[value], ty) }
     }
 
+    /// Whether `condition` is the constant `true`.
+    fn is_true(&mut self, condition: Value) -> bool {
+        condition.constant(self.builder()).and_then(Attr::as_bool) == Some(true)
+    }
+
     /// Ends the program with `message` unless `condition` holds.
     fn assert(&mut self, condition: Value, message: &str) {
         let b = self.builder();
-        if condition.constant(b).and_then(Attr::as_bool) != Some(true) {
+        if !b.is_true(condition) {
             AssertOp::build(b, condition, message);
         }
     }

@@ -1,6 +1,7 @@
 //! Lists of entries, which every new sparse tensor is packed from.
 
 use terrace_api::prelude::*;
+use terrace_arith::ConstantOp;
 
 use crate::walk::{Visit, for_entries, stored_count};
 use crate::{Emit, Scalars};
@@ -14,6 +15,8 @@ pub struct Entries {
     /// Those of the first entry, then those of the second, and so on, each an `index`.
     pub coordinates: Value,
     pub values: Value,
+    /// An `i1` that is true only if the entries are in lexicographic order.
+    pub is_sorted: Value,
 }
 
 /// Gives an entry new coordinates, and may add a condition under which it is kept.
@@ -23,7 +26,8 @@ pub type Placement<'p> = &'p dyn Fn(&mut Builder<'_>, &[Value]) -> (Values, Opti
 #[derive(Clone, Copy)]
 pub struct Supply<'p> {
     pub tensor: Value,
-    pub place: Placement<'p>,
+    /// Absent if the entries stay where they are.
+    pub place: Option<Placement<'p>>,
     /// Whether stored zeros are left out. The zeros of a dense tensor always are.
     pub drops_zeros: bool,
 }
@@ -31,13 +35,13 @@ pub struct Supply<'p> {
 impl Supply<'_> {
     /// All entries of `tensor`, where they are.
     pub fn whole(tensor: Value) -> Self {
-        Self { tensor, place: &|_, dims| (dims.into(), None), drops_zeros: false }
+        Self { tensor, place: None, drops_zeros: false }
     }
 
     /// Visits the entries that are kept, with their new coordinates.
     pub fn visit(&self, b: &mut Builder<'_>, inits: &[Value], visit: Visit<'_>) -> Values {
         for_entries(b, self.tensor, inits, &mut |b, dims, value, carried| {
-            let (dims, is_placed) = (self.place)(b, dims);
+            let (dims, is_placed) = self.place.map_or_else(|| (dims.into(), None), |place| place(b, dims));
             let is_nonzero = self.drops_zeros.then(|| b.is_nonzero(value));
             let is_kept = b.all(is_placed.into_iter().chain(is_nonzero));
             b.update_if(is_kept, carried, |b| visit(b, &dims, value, carried))
@@ -49,7 +53,18 @@ impl Entries {
     /// Room for `count` entries, which are unspecified.
     pub fn allocate(b: &mut Builder<'_>, rank: usize, element: Type, count: Value) -> Self {
         let length = b.mul(count, rank as i64);
-        Self { rank, count, coordinates: b.allocate(Type::INDEX, length), values: b.allocate(element, count) }
+        let buffers = [b.allocate(Type::INDEX, length), b.allocate(element, count)];
+        Self::in_buffers(b, rank, count, buffers)
+    }
+
+    /// The entries in these buffers, whose order is not known.
+    pub fn in_buffers(
+        b: &mut Builder<'_>,
+        rank: usize,
+        count: Value,
+        [coordinates, values]: [Value; 2],
+    ) -> Self {
+        Self { rank, count, coordinates, values, is_sorted: ConstantOp::bool(b, false) }
     }
 
     /// Lists the entries of `supplies` in turn. `locate` turns their coordinates into the `rank` that are listed.

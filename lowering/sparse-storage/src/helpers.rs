@@ -21,7 +21,8 @@ impl Helpers {
     pub fn call(
         &mut self,
         b: &mut Builder<'_>,
-        (base, variant): (&str, std::fmt::Arguments),
+        base: &str,
+        variant: impl std::fmt::Display,
         arguments: &[Value],
         body: impl FnOnce(&mut Builder<'_>, &mut Self, &[Value]) -> Values,
     ) -> Values {

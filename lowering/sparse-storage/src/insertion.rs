@@ -70,9 +70,8 @@ impl Log {
     }
 
     fn close(&self, b: &mut Builder<'_>, helpers: &mut Helpers) -> Value {
-        let (coordinates, values) = (b.view(self.coordinates), b.view(self.values));
-        let entries =
-            Entries { rank: self.shape.format.levels.len(), count: self.count, coordinates, values };
+        let buffers = [self.coordinates, self.values].map(|list| b.view(list));
+        let entries = Entries::in_buffers(b, self.shape.format.levels.len(), self.count, buffers);
         self.shape.pack(b, helpers, entries, Repeats::Overwrite)
     }
 

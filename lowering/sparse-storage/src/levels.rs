@@ -83,11 +83,19 @@ impl Levels {
         [start, b.add(start, count)]
     }
 
-    /// The coordinate at `position` in `level`. In a dense level, it is quicker to count from the range's start.
+    /// The coordinate at `position` in `level`. For a dense level, [`Levels::coordinate_from`] is quicker.
     pub fn coordinate(&self, b: &mut Builder<'_>, level: usize, position: Value) -> Value {
         let Some(column) = self.columns[level] else { return b.rem(position, self.sizes[level]) };
         let at = b.mul_add(position, column.width, column.offset);
         b.load_index(column.buffer, at)
+    }
+
+    /// The coordinate at `position`, in a range of `level` that begins at `start`.
+    pub fn coordinate_from(&self, b: &mut Builder<'_>, level: usize, position: Value, start: Value) -> Value {
+        match self.column(level) {
+            Some(_) => self.coordinate(b, level, position),
+            None => b.sub(position, start),
+        }
     }
 
     /// Writes the coordinate at `position`, if `level` stores any.

@@ -84,27 +84,23 @@ impl Storage {
         repeats: Repeats,
     ) -> Value {
         let SparseFormat { levels, position_width, coordinate_width, .. } = &self.format;
-        let variant =
-            format_args!("{levels:?} {position_width} {coordinate_width} {} {repeats:?}", entries.element(b));
-        let variant = variant.to_string();
-        let arguments =
-            [&[entries.count, entries.coordinates, entries.values], &self.level_sizes(b)[..]].concat();
-        let arrays =
-            helpers.call(b, ("sparse_pack", format_args!("{variant}")), &arguments, |b, helpers, given| {
-                let mut entries =
-                    Entries { count: given[0], coordinates: given[1], values: given[2], ..entries };
-                let takes_any_order = self.format.is_coo() && levels.iter().all(|level| !level.is_ordered);
-                if !(takes_any_order && repeats == Repeats::Absent) {
-                    entries = entries.sorted(b, helpers);
-                }
-                let buffers = match levels[levels.len() - 1].format {
-                    LevelFormat::Structured { n, .. } => {
-                        pack_structured(b, &self.format, n.into(), &given[3..], entries, repeats)
-                    }
-                    _ => Packer { format: &self.format, sizes: &given[3..], entries, repeats }.pack(b),
-                };
-                buffers.iter().map(|&buffer| b.freeze(buffer)).collect()
-            });
+        let takes_any_order = self.format.is_coo() && levels.iter().all(|level| !level.is_ordered);
+        let sorts = !(takes_any_order && repeats == Repeats::Absent || b.is_true(entries.is_sorted));
+        let element = entries.element(b);
+        let variant = format!("{levels:?} {position_width} {coordinate_width} {element} {repeats:?} {sorts}");
+        let list = [entries.count, entries.coordinates, entries.values, entries.is_sorted];
+        let arguments = [&list, &self.level_sizes(b)[..]].concat();
+        let arrays = helpers.call(b, "sparse_pack", variant, &arguments, |b, helpers, arguments| {
+            let [count, coordinates, values, is_sorted] = std::array::from_fn(|index| arguments[index]);
+            let entries = Entries { count, coordinates, values, is_sorted, ..entries };
+            let entries = if sorts { entries.sorted(b, helpers) } else { entries };
+            let packer = Packer { format: &self.format, sizes: &arguments[list.len()..], entries, repeats };
+            let buffers = match levels[levels.len() - 1].format {
+                LevelFormat::Structured { n, .. } => packer.pack_structured(b, n.into()),
+                _ => packer.pack(b),
+            };
+            buffers.iter().map(|&buffer| b.freeze(buffer)).collect()
+        });
         Self { arrays, ..self.clone() }.tensor(b)
     }
 }
@@ -297,49 +293,46 @@ impl Packer<'_> {
         b.store(value, levels.values, position);
         counts
     }
-}
 
-/// Packs sorted entries into dense levels above one that has `slots` entries in each block.
-///
-/// A block with fewer nonzeros is padded with zeros, whose coordinates rise with the others.
-fn pack_structured(
-    b: &mut Builder<'_>,
-    format: &SparseFormat,
-    slots: i64,
-    sizes: &[Value],
-    entries: Entries,
-    repeats: Repeats,
-) -> Values {
-    let last = entries.rank - 1;
-    let list = list_format(entries.rank, true);
-    let merged = Packer { format: &list, sizes, entries, repeats }.pack(b);
-    let entries =
-        Entries { count: b.length(merged[2]), coordinates: merged[1], values: merged[2], ..entries };
+    /// Packs sorted entries into dense levels above one that has `slots` entries in each block.
+    ///
+    /// A block with fewer nonzeros is padded with zeros, whose coordinates rise with the others.
+    fn pack_structured(&self, b: &mut Builder<'_>, slots: i64) -> Values {
+        let Self { format, sizes, entries, .. } = *self;
+        let last = entries.rank - 1;
+        let list = list_format(entries.rank, true);
+        let merged = Packer { format: &list, ..*self }.pack(b);
+        let entries =
+            Entries { count: b.length(merged[2]), coordinates: merged[1], values: merged[2], ..entries };
 
-    let buffers = allocate(b, format, entries.element(b), sizes, &[]);
-    let levels = Levels::new(format, sizes.into(), &buffers);
-    let (largest, spare) = (b.saturating_sub(sizes[last], 1), b.saturating_sub(sizes[last], slots));
-    check_coordinate(b, format, largest);
-    let zero = b.index(0);
-    entries.visit(b, &[zero], &mut |b, coordinates, value, free| {
-        let is_nonzero = b.is_nonzero(value);
-        b.update_if(is_nonzero, free, |b| {
-            let block =
-                (0..last).fold(zero, |above, level| b.mul_add(above, sizes[level], coordinates[level]));
-            // A late coordinate takes a late slot, so that the padding after it stays within the block.
-            let least_slot = b.saturating_sub(coordinates[last], spare);
-            let (least, end) = (b.mul_add(block, slots, least_slot), b.mul_add(block, slots, slots));
-            let position = b.max(least, free[0]);
-            let has_room = b.compare(Ult, position, end);
-            b.assert(has_room, &format!("a block of the structured level has more than {slots} nonzeros"));
-            b.store(value, levels.values, position);
-            b.for_each(position, end, |b, later| {
-                let distance = b.sub(later, position);
-                let coordinate = b.add(coordinates[last], distance);
-                levels.set_coordinate(b, last, later, coordinate);
-            });
-            smallvec![b.add(position, 1)]
-        })
-    });
-    buffers
+        let buffers = allocate(b, format, entries.element(b), sizes, &[]);
+        let levels = Levels::new(format, sizes.into(), &buffers);
+        let (largest, spare) = (b.saturating_sub(sizes[last], 1), b.saturating_sub(sizes[last], slots));
+        check_coordinate(b, format, largest);
+        let zero = b.index(0);
+        entries.visit(b, &[zero], &mut |b, coordinates, value, free| {
+            let is_nonzero = b.is_nonzero(value);
+            b.update_if(is_nonzero, free, |b| {
+                let block =
+                    (0..last).fold(zero, |above, level| b.mul_add(above, sizes[level], coordinates[level]));
+                // A late coordinate takes a late slot, so that the padding after it stays within the block.
+                let least_slot = b.saturating_sub(coordinates[last], spare);
+                let (least, end) = (b.mul_add(block, slots, least_slot), b.mul_add(block, slots, slots));
+                let position = b.max(least, free[0]);
+                let has_room = b.compare(Ult, position, end);
+                b.assert(
+                    has_room,
+                    &format!("a block of the structured level has more than {slots} nonzeros"),
+                );
+                b.store(value, levels.values, position);
+                b.for_each(position, end, |b, later| {
+                    let distance = b.sub(later, position);
+                    let coordinate = b.add(coordinates[last], distance);
+                    levels.set_coordinate(b, last, later, coordinate);
+                });
+                smallvec![b.add(position, 1)]
+            })
+        });
+        buffers
+    }
 }

@@ -14,7 +14,9 @@ const LEAST_DIGIT_BITS: i64 = 4;
 impl Entries {
     /// The same entries in lexicographic order. Those with equal coordinates keep theirs.
     pub fn sorted(&self, b: &mut Builder<'_>, helpers: &mut Helpers) -> Self {
-        let unsorted = self.unsorted_levels(b);
+        let none = |b: &mut Builder<'_>| smallvec![b.index(0)];
+        let unsorted =
+            b.if_else(self.is_sorted, &[Type::INDEX], none, |b| smallvec![self.unsorted_levels(b)])[0];
         let must_sort = b.compare(Ne, unsorted, 0);
         let buffers = b.update_if(must_sort, &[self.coordinates, self.values], |b| {
             let order = order(b, helpers, self.coordinates, self.count, self.rank as i64, unsorted);
@@ -60,7 +62,7 @@ pub fn order(
     keys: Value,
 ) -> Value {
     let arguments = [records, count, b.index(width), keys];
-    helpers.call(b, ("sparse_sort", format_args!("")), &arguments, |b, _, arguments| {
+    helpers.call(b, "sparse_sort", "", &arguments, |b, _, arguments| {
         let [records, count, width, keys] = std::array::from_fn(|index| arguments[index]);
         let order = b.allocate(Type::INDEX, count);
         b.for_each(0, count, |b, at| b.store(at, order, at));

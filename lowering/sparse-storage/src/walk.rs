@@ -49,6 +49,12 @@ pub fn may_repeat(ty: Type) -> bool {
     })
 }
 
+/// The map to the coordinates by which [`for_entries`] is known to be in lexicographic order, if there is one.
+pub fn walking_order(ty: Type) -> Option<AffineMap> {
+    let Some(format) = SparseFormat::of(ty) else { return Some(AffineMap::identity(ty.rank()? as u32)) };
+    (format.levels.iter().all(|level| level.is_ordered) && !may_repeat(ty)).then_some(format.dim_to_level)
+}
+
 /// Visits the entries of `tensor` in the order of its storage, with their coordinates in its dimensions.
 pub fn for_entries(b: &mut Builder<'_>, tensor: Value, inits: &[Value], visit: Visit<'_>) -> Values {
     if SparseFormat::describes(tensor.ty(b)) {
@@ -94,16 +100,6 @@ pub fn for_stored(
         let coordinate = levels.coordinate_from(b, level, position, start);
         for_stored(b, levels, &[above, &[coordinate]].concat(), position, carried, visit)
     })
-}
-
-impl Levels {
-    /// The coordinate at `position`, in a range of `level` that begins at `start`.
-    pub fn coordinate_from(&self, b: &mut Builder<'_>, level: usize, position: Value, start: Value) -> Value {
-        match self.column(level) {
-            Some(_) => self.coordinate(b, level, position),
-            None => b.sub(position, start),
-        }
-    }
 }
 
 fn for_elements(

@@ -1,7 +1,7 @@
 //! The ops on plain buffers: growing, sorting, and workspaces.
 
 use terrace_api::prelude::*;
-use terrace_arith::CmpIPredicate::{Ugt, Ult};
+use terrace_arith::CmpIPredicate::{Ugt, Ule, Ult};
 use terrace_memref::{AllocOp, Container, MemRefs, ReallocOp};
 use terrace_sparse_tensor::{ExpandOp, PushBackOp, SortOp};
 
@@ -24,7 +24,7 @@ pub fn push_back(b: &mut Builder<'_>, op: PushBackOp) -> Values {
                 smallvec![ReallocOp::build(b, ty, buffer, Some(room)).result(b)]
             })[0];
         } else {
-            let fits = b.compare(terrace_arith::CmpIPredicate::Ule, needed, capacity);
+            let fits = b.compare(Ule, needed, capacity);
             b.assert(fits, "sparse_tensor.push_back cannot grow a buffer with a static size or a layout");
         }
     }

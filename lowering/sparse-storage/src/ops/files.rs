@@ -49,7 +49,7 @@ pub fn read(b: &mut Builder<'_>, helpers: &mut Helpers, op: NewOp) -> Result<Val
     let read = |b: &mut Builder<'_>, helpers: &mut Helpers, file: &[Value]| {
         smallvec![read_file(b, helpers, file[0], ty)]
     };
-    Ok(helpers.call(b, ("sparse_read", format_args!("{ty}")), &[file], read)[0])
+    Ok(helpers.call(b, "sparse_read", ty, &[file], read)[0])
 }
 
 fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) -> Value {
@@ -80,7 +80,8 @@ fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) 
     let count = call(b, helpers, "getSparseTensorReaderNSE", &[reader], Some(Type::INDEX)).result(b, 0);
     let mut entries = Entries::allocate(b, order.len(), read_element, count);
     let arguments = [reader, forward, backward, entries.coordinates, entries.values];
-    call(b, helpers, &format!("getSparseTensorReaderReadToBuffers0{suffix}"), &arguments, Some(Type::I1));
+    let name = format!("getSparseTensorReaderReadToBuffers0{suffix}");
+    entries.is_sorted = call(b, helpers, &name, &arguments, Some(Type::I1)).result(b, 0);
     call(b, helpers, "delSparseTensorReader", &[reader], None);
 
     check_integers(b, entries.values, element);

@@ -12,8 +12,7 @@ use crate::{Emit, Scalars, Storage};
 
 pub fn print(b: &mut Builder<'_>, helpers: &mut Helpers, op: terrace_sparse_tensor::PrintOp) -> Values {
     let tensor = op.tensor(b);
-    let variant = tensor.ty(b);
-    helpers.call(b, ("sparse_print", format_args!("{variant}")), &[tensor], |b, helpers, arguments| {
+    helpers.call(b, "sparse_print", tensor.ty(b), &[tensor], |b, helpers, arguments| {
         let storage = Storage::of(b, arguments[0]);
         let arrays: Vec<_> = (0..storage.arrays.len()).map(|index| shown(b, &storage, index)).collect();
         text(b, "---- Sparse Tensor ----\nnse = ");
@@ -62,26 +61,21 @@ fn batches(
 /// Prints the elements of a buffer from a start up to an end.
 fn list(b: &mut Builder<'_>, helpers: &mut Helpers, arguments: [Value; 3], is_unsigned: bool) {
     let ty = arguments[0].ty(b);
-    helpers.call(
-        b,
-        ("sparse_print_array", format_args!("{ty} {is_unsigned}")),
-        &arguments,
-        |b, _, arguments| {
-            let [buffer, start, end] = std::array::from_fn(|index| arguments[index]);
-            mark(b, None, Open);
-            b.for_each(start, end, |b, at| {
-                let is_later = b.compare(Ne, at, start);
-                b.when(is_later, |b| mark(b, None, Comma));
-                let element = if is_unsigned { b.load_index(buffer, at) } else { b.load(buffer, at) };
-                match b.parts(element)[..] {
-                    [number] => mark(b, Some(number), NoPunctuation),
-                    ref parts => tuple(b, parts),
-                }
-            });
-            mark(b, None, Close);
-            Values::new()
-        },
-    );
+    helpers.call(b, "sparse_print_array", format!("{ty} {is_unsigned}"), &arguments, |b, _, arguments| {
+        let [buffer, start, end] = std::array::from_fn(|index| arguments[index]);
+        mark(b, None, Open);
+        b.for_each(start, end, |b, at| {
+            let is_later = b.compare(Ne, at, start);
+            b.when(is_later, |b| mark(b, None, Comma));
+            let element = if is_unsigned { b.load_index(buffer, at) } else { b.load(buffer, at) };
+            match b.parts(element)[..] {
+                [number] => mark(b, Some(number), NoPunctuation),
+                ref parts => tuple(b, parts),
+            }
+        });
+        mark(b, None, Close);
+        Values::new()
+    });
 }
 
 fn tuple(b: &mut Builder<'_>, numbers: &[Value]) {

@@ -1,7 +1,8 @@
 //! The ops that move entries to other coordinates or into another format.
 
 use terrace_api::prelude::*;
-use terrace_arith::{materialize_index, materialize_indices};
+use terrace_arith::CmpIPredicate::Ult;
+use terrace_arith::{ConstantOp, materialize_index, materialize_indices};
 use terrace_linalg::FillOp;
 use terrace_memref::{AllocOp, LoadOp, StoreOp};
 use terrace_shaped::{Groups, Slice};
@@ -11,7 +12,7 @@ use terrace_tensor::{CastOp, CollapseShapeOp, ExpandShapeOp, ExtractOp, ExtractS
 use crate::entries::{Entries, Supply};
 use crate::helpers::Helpers;
 use crate::pack::{Repeats, check_allocation, checked_product};
-use crate::walk::{may_repeat, narrow, sizes_of};
+use crate::walk::{may_repeat, narrow, sizes_of, walking_order};
 use crate::{Emit, Scalars, Storage, Window};
 
 /// A tensor of type `ty`, sparse or dense, with the entries of `supplies`, which do not overlap.
@@ -28,7 +29,12 @@ fn gather(
     }
     let storage = Storage::unfilled(b, ty, sizes);
     let kind = (storage.format.levels.len(), ty.element_or_self());
-    let entries = Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims));
+    let mut entries = Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims));
+    if let [Supply { tensor, place: None, .. }] = supplies
+        && walking_order(tensor.ty(b)) == Some(storage.format.dim_to_level)
+    {
+        entries.is_sorted = ConstantOp::bool(b, true);
+    }
     storage.pack(b, helpers, entries, if repeats { Repeats::Sum } else { Repeats::Absent })
 }
 
@@ -86,8 +92,11 @@ pub fn concatenate(b: &mut Builder<'_>, helpers: &mut Helpers, op: Op, dimension
     let placements: Vec<_> = inputs.iter().map(placement).collect();
     sizes[dimension] = end;
     let drops_zeros = SparseFormat::describes(ty);
-    let supplies =
-        inputs.iter().zip(&placements).map(|(&tensor, place)| Supply { tensor, place, drops_zeros });
+    let supplies = inputs.iter().zip(&placements).map(|(&tensor, place)| Supply {
+        tensor,
+        place: Some(place),
+        drops_zeros,
+    });
     gather(b, helpers, ty, &sizes, &supplies.collect::<Vec<_>>())
 }
 
@@ -107,11 +116,10 @@ pub fn pad(b: &mut Builder<'_>, helpers: &mut Helpers, op: PadOp) -> Option<Valu
     let place = |b: &mut Builder<'_>, dims: &[Value]| {
         let dims = shift(b, dims, &low);
         let bounds = dims.iter().zip(&sizes).filter(|_| may_cut);
-        let inside: Values =
-            bounds.map(|(&at, &size)| b.compare(terrace_arith::CmpIPredicate::Ult, at, size)).collect();
+        let inside: Values = bounds.map(|(&at, &size)| b.compare(Ult, at, size)).collect();
         (dims, b.all(inside))
     };
-    Some(gather(b, helpers, ty, &sizes, &[Supply { tensor, place: &place, drops_zeros: false }]))
+    Some(gather(b, helpers, ty, &sizes, &[Supply { tensor, place: Some(&place), drops_zeros: false }]))
 }
 
 /// Views the source's arrays if the result is a slice in the same format, and otherwise copies the entries.
@@ -150,7 +158,7 @@ pub fn extract_slice(b: &mut Builder<'_>, helpers: &mut Helpers, op: ExtractSlic
         (kept.select(&dims), b.all(inside))
     };
     let sizes: Values = kept.select(&sizes);
-    Some(gather(b, helpers, ty, &sizes, &[Supply { tensor, place: &place, drops_zeros: false }]))
+    Some(gather(b, helpers, ty, &sizes, &[Supply { tensor, place: Some(&place), drops_zeros: false }]))
 }
 
 pub fn reshape(b: &mut Builder<'_>, helpers: &mut Helpers, op: ReshapeOp) -> Option<Value> {
@@ -205,5 +213,5 @@ fn regroup(
         }
         (new, None)
     };
-    gather(b, helpers, ty, sizes, &[Supply { tensor, place: &place, drops_zeros: false }])
+    gather(b, helpers, ty, sizes, &[Supply { tensor, place: Some(&place), drops_zeros: false }])
 }
