@@ -43,12 +43,12 @@ impl Helpers {
     }
 }
 
-/// Calls the C function `name`. If it takes or gives memrefs, it does so through pointers to their descriptors.
+/// Calls the C function `name`. It takes memrefs as pointers to their descriptors.
 pub fn call_external(b: &mut Builder<'_>, name: &str, arguments: &[Value], results: &[Type]) -> CallOp {
     let (name, inputs) = (Name::new(name), types_of(b, arguments));
     if module_at(b).symbol_named(b, name).is_none() {
         let function = declare(b, name, Type::function(&inputs, results));
-        let has_memrefs = inputs.iter().chain(results).any(|ty| ty.is_memref());
+        let has_memrefs = inputs.iter().any(|ty| ty.is_memref());
         b.set_attr(function, "llvm.emit_c_interface", has_memrefs.then_some(Attr::UNIT));
     }
     CallOp::build(b, results, arguments, name)

@@ -1,11 +1,12 @@
 //! Sparse tensors as plain lists of entries, which is how they travel to and from files and callers.
 
 use terrace_api::prelude::*;
-use terrace_arith::CmpIPredicate::{Sge, Sle};
+use terrace_arith::CmpIPredicate::{Eq, Sge, Sle};
 use terrace_arith::ConstantOp;
 use terrace_sparse_tensor::{ConvertOp, EncodingAttr, Level, LevelFormat, SparseFormat};
 use terrace_tensor::{DimOp, ExtractOp};
 
+use crate::entries::Entries;
 use crate::{Emit, Storage};
 
 /// The type that a list has for values of type `element`: `f32`, `f64`, `i64`, or a complex `f32` or `f64`.
@@ -65,6 +66,20 @@ pub fn to_list(b: &mut Builder<'_>, tensor: Value) -> [Value; 3] {
     let storage = Storage::of(b, list);
     let sizes = b.buffer_of(&storage.sizes);
     [b.freeze(sizes), storage.arrays[1], storage.arrays[2]]
+}
+
+/// The arrays of `tensor` as entries for `target`, if they are just that already.
+pub(crate) fn own_entries(b: &mut Builder<'_>, tensor: Value, target: &Storage) -> Option<Entries> {
+    let (ty, rank) = (tensor.ty(b), target.sizes.len());
+    let fits = ty == list_type(ty, false)
+        && ty.element_type() == target.ty.element_type()
+        && target.format.dim_to_level.is_identity()
+        && target.windows.is_empty();
+    let levels = fits.then(|| Storage::of(b, tensor).levels(b))?;
+    let ([start, end], coordinates) = (levels.range(b, 0, 0), levels.column(0)?.buffer);
+    let starts_at_zero = b.compare(Eq, start, 0);
+    b.assert(starts_at_zero, "the positions of a compressed level must start at 0");
+    Some(Entries::in_buffers(b, rank, end, [coordinates, levels.values]))
 }
 
 /// Asserts that listed `values` fit `element`, if that is a narrow integer. Without a sign, either reading will do.

@@ -3,7 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::Eq;
 use terrace_arith::ConstantOp;
-use terrace_bufferization::MANUAL_DEALLOCATION;
+use terrace_llvm::{self as llvm, GEPIndex};
 use terrace_memref::AllocOp;
 use terrace_sparse_tensor::{NewOp, OutOp};
 
@@ -27,9 +27,35 @@ fn file_element(element: Type) -> (Type, &'static str, i64) {
     }
 }
 
+fn library_name(helpers: &Helpers, name: &str) -> String {
+    format!("{}{name}", if helpers.has_runtime { "terrace_" } else { "" })
+}
+
 fn call(b: &mut Builder<'_>, helpers: &Helpers, name: &str, arguments: &[Value], result: Option<Type>) -> Op {
-    let prefix = if helpers.has_runtime { "terrace_" } else { "" };
-    *call_external(b, &format!("{prefix}{name}"), arguments, result.as_slice())
+    *call_external(b, &library_name(helpers, name), arguments, result.as_slice())
+}
+
+/// The sizes in a reader's file. Their memref is the reader's own, so it is read here without becoming a value
+/// that would be freed.
+fn stated_sizes(b: &mut Builder<'_>, helpers: &Helpers, reader: Value, rank: usize) -> Values {
+    const DESCRIPTOR_WORDS: i64 = 5;
+    const ALIGNED_POINTER: i32 = 1;
+    let (pointer, words) = (llvm::pointer_type(), ConstantOp::integer(b, Type::I64, DESCRIPTOR_WORDS));
+    let descriptor = llvm::AllocaOp::build(b, pointer, words, Type::I64).result(b);
+    let name = format!("_mlir_ciface_{}", library_name(helpers, "getSparseTensorReaderDimSizes"));
+    call_external(b, &name, &[descriptor, reader], &[]);
+    let word = |b: &mut Builder<'_>, ty, base, index| {
+        let at = [GEPIndex::Constant(index)];
+        let address =
+            llvm::GEPOp::with_indices(b, pointer, Type::I64, base, &at, Default::default()).result(b);
+        llvm::LoadOp::build(b, ty, address).result(b)
+    };
+    let sizes = word(b, pointer, descriptor, ALIGNED_POINTER);
+    let size = |dim| {
+        let size = word(b, Type::I64, sizes, dim as i32);
+        b.cast_index(size, Type::INDEX)
+    };
+    (0..rank).map(size).collect()
 }
 
 fn constant_buffer(b: &mut Builder<'_>, numbers: impl Iterator<Item = i64>) -> Value {
@@ -39,7 +65,7 @@ fn constant_buffer(b: &mut Builder<'_>, numbers: impl Iterator<Item = i64>) -> V
 
 fn require_name(ir: &Ir, file: Value) -> Result {
     let ty = file.ty(ir);
-    ensure!(ty == terrace_llvm::pointer_type(), "needs the name of a file as an !llvm.ptr, but has {ty}");
+    ensure!(ty == llvm::pointer_type(), "needs the name of a file as an !llvm.ptr, but has {ty}");
     Ok(())
 }
 
@@ -59,15 +85,11 @@ fn read_file(b: &mut Builder<'_>, helpers: &mut Helpers, file: Value, ty: Type) 
     let arguments = [file, known, ConstantOp::integer(b, Type::I32, number)];
     let reader =
         call(b, helpers, "createCheckedSparseTensorReader", &arguments, Some(file.ty(b))).result(b, 0);
-    let stated = call(b, helpers, "getSparseTensorReaderDimSizes", &[reader], Some(known.ty(b)));
-    b.set_attr(stated, MANUAL_DEALLOCATION, Attr::UNIT);
-    let sizes: Values = (0..shape.len() as i64).map(|dim| b.load(stated.result(b, 0), dim)).collect();
+    let sizes = stated_sizes(b, helpers, reader, shape.len());
     let storage = Storage::unfilled(b, ty, &sizes);
-    for (&size, &wanted) in
-        sizes.iter().zip(&storage.sizes).zip(shape).filter(|(_, known)| **known == 0).map(|(pair, _)| pair)
-    {
-        // To the reader, a size of 0 is one that is not known.
-        let agrees = b.compare(Eq, size, wanted);
+    // To the reader, a size of 0 is one that is not known.
+    for (&size, _) in sizes.iter().zip(shape).filter(|(_, known)| **known == 0) {
+        let agrees = b.compare(Eq, size, 0);
         b.assert(agrees, "the file holds a tensor of another size");
     }
 

@@ -11,6 +11,7 @@ use terrace_tensor::{CastOp, CollapseShapeOp, ExpandShapeOp, ExtractOp, ExtractS
 
 use crate::entries::{Entries, Supply};
 use crate::helpers::Helpers;
+use crate::lists::own_entries;
 use crate::pack::{Repeats, check_allocation, checked_product};
 use crate::walk::{may_repeat, narrow, sizes_of, walking_order};
 use crate::{Emit, Scalars, Storage, Window};
@@ -29,10 +30,11 @@ fn gather(
     }
     let storage = Storage::unfilled(b, ty, sizes);
     let kind = (storage.format.levels.len(), ty.element_or_self());
-    let mut entries = Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims));
-    if let [Supply { tensor, place: None, .. }] = supplies
-        && walking_order(tensor.ty(b)) == Some(storage.format.dim_to_level)
-    {
+    let unmoved = if let &[Supply { tensor, place: None, .. }] = supplies { Some(tensor) } else { None };
+    let mut entries = unmoved
+        .and_then(|tensor| own_entries(b, tensor, &storage))
+        .unwrap_or_else(|| Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims)));
+    if unmoved.and_then(|tensor| walking_order(tensor.ty(b))) == Some(storage.format.dim_to_level) {
         entries.is_sorted = ConstantOp::bool(b, true);
     }
     storage.pack(b, helpers, entries, if repeats { Repeats::Sum } else { Repeats::Absent })
