@@ -4,15 +4,16 @@ use terrace_api::prelude::*;
 use terrace_bufferization::{DeallocOp, DeallocTensorOp, MANUAL_DEALLOCATION, ToBufferOp, copy_as};
 use terrace_func::{CallIndirectOp, FuncOp, ReturnOp};
 use terrace_memref::{AllocOp, RankOp};
+use terrace_sparse_tensor::{ArrayOp, LevelArrayOp};
 
 /// Marks the program's own memrefs for the deallocation pass to leave alone, and tells whether that may run.
 pub fn set_program_buffers_apart(ir: &mut Ir, module: Op) -> bool {
-    for op in module.find_all::<ToBufferOp>(ir) {
+    for op in module.pre_order(ir).filter(|&op| shows_tensor(ir, op)).collect::<Vec<_>>() {
         // The program may keep or free such a buffer, so it gets one of its own.
-        let buffer = op.buffer(ir);
+        let buffer = op.result(ir, 0);
         if !escapes(ir, buffer).is_empty() {
             let uses: Vec<_> = buffer.uses(ir).collect();
-            let (point, ty, b) = (InsertPoint::after(ir, *op), buffer.ty(ir), &mut Builder::before(ir, op));
+            let (point, ty, b) = (InsertPoint::after(ir, op), buffer.ty(ir), &mut Builder::before(ir, op));
             let Some(copy) = b.at(point, |b| copy_as(b, buffer, ty, ALIGNMENT)) else { return false };
             uses.into_iter().for_each(|user| b.set_operand(user.op, user.index, copy));
         }
@@ -39,13 +40,18 @@ pub fn gives_away(ir: &Ir, function: FuncOp, position: usize) -> bool {
     let is_return = |op: Op| op.is::<ReturnOp>(ir) && op.parent_op(ir) == Some(*function);
     function.children(ir).filter(|&op| is_return(op)).all(|exit| {
         let buffer = viewed_buffer(ir, exit.operand(ir, position));
-        let is_new = buffer.defining_op(ir).is_some_and(|op| op.is::<AllocOp>(ir) || op.is::<ToBufferOp>(ir));
+        let is_new = buffer.defining_op(ir).is_some_and(|op| op.is::<AllocOp>(ir) || shows_tensor(ir, op));
         buffer.ty(ir).is_tensor() || is_new && escapes(ir, buffer).into_iter().all(is_return)
     })
 }
 
 /// What bufferization gives the buffer of a tensor.
 const ALIGNMENT: u64 = 64;
+
+/// Whether `op` gives the buffer of a tensor, or of one of the arrays of a sparse tensor.
+fn shows_tensor(ir: &Ir, op: Op) -> bool {
+    op.is::<ToBufferOp>(ir) || op.is::<ArrayOp>(ir) || op.is::<LevelArrayOp>(ir)
+}
 
 fn manages_memory(ir: &Ir, op: Op) -> bool {
     let is_on_memref = |effect: &Effect| effect.on.is_some_and(|on| on.ty(ir).is_memref());

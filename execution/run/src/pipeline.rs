@@ -5,7 +5,7 @@ use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Pipel
 use terrace_target::Target;
 use terrace_to_llvm::ConvertAllToLlvm;
 
-use crate::{checks, ownership, sparse};
+use crate::{checks, ownership};
 
 const MODULE: &str = "builtin.module";
 
@@ -71,10 +71,7 @@ impl LowerToLlvm {
         if has_tensors {
             run(ir, TO_LINALG)?;
         }
-        let frees_buffers = match is_sparse {
-            true => sparse::take_over_memory(ir, module),
-            false => !has_tensors || ownership::set_program_buffers_apart(ir, module),
-        };
+        let frees_buffers = !has_tensors || ownership::set_program_buffers_apart(ir, module);
         checks::guard_shapes(ir, module);
         if is_sparse {
             run(ir, &sparse_kernels)?;

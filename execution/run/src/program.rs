@@ -14,6 +14,7 @@ use terrace_target::Target;
 
 use crate::array::{for_each_offset, word};
 use crate::native;
+use crate::sparse::Argument;
 use crate::{Array, Element, LowerToLlvm, Signature, entry, ownership, sparse};
 
 /// The alignment of array arguments, which suits the widest vectors.
@@ -183,14 +184,13 @@ impl Code {
 
     /// Calls the function on copies of `arguments`, since it may write to them.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
-        let Some(declared) = &self.declared else { return self.call_dense(arguments) };
-        declared.check(arguments)?;
+        self.declared.as_ref().unwrap_or(&self.signature).check(arguments)?;
         let listed = self.call_dense(&sparse::spread_arguments(arguments))?;
+        let Some(declared) = &self.declared else { return Ok(listed) };
         sparse::gather_results(declared, listed).ok_or_else(|| declared.error(format_args!("lost a result")))
     }
 
-    fn call_dense(&self, arguments: &[Array]) -> Result<Outcome> {
-        self.signature.check(arguments)?;
+    fn call_dense(&self, arguments: &[Argument<'_>]) -> Result<Outcome> {
         let (mut words, mut copies) = (Vec::new(), Vec::new());
         for ((ty, _), array) in self.signature.inputs.iter().zip(arguments) {
             match ty.is_shaped() {
@@ -244,10 +244,10 @@ fn padding(memory: &[u8]) -> usize {
 }
 
 /// Adds the descriptor of a copy of `array` to `words`, and gives the memory of that copy.
-fn pass_array(array: &Array, words: &mut Vec<u64>) -> Vec<u8> {
+fn pass_array(array: &Argument<'_>, words: &mut Vec<u64>) -> Vec<u8> {
     let mut copy = vec![0; array.bytes.len() + ALIGNMENT];
     let padding = padding(&copy);
-    copy[padding..][..array.bytes.len()].copy_from_slice(&array.bytes);
+    copy[padding..][..array.bytes.len()].copy_from_slice(array.bytes);
     let allocated = copy.as_mut_ptr().expose_provenance();
     words.extend([allocated as u64, (allocated + padding) as u64, 0]);
     words.extend(array.shape.iter().chain(&row_major_strides(&array.shape)).map(|size| size.cast_unsigned()));

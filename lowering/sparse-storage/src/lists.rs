@@ -4,7 +4,7 @@ use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::{Eq, Sge, Sle};
 use terrace_arith::ConstantOp;
 use terrace_sparse_tensor::{ConvertOp, EncodingAttr, Level, LevelFormat, SparseFormat};
-use terrace_tensor::{DimOp, ExtractOp};
+use terrace_tensor::{CastOp, DimOp, ExtractOp, FromElementsOp};
 
 use crate::entries::Entries;
 use crate::{Emit, Storage};
@@ -50,11 +50,10 @@ pub fn from_list(b: &mut Builder<'_>, ty: Type, [sizes, coordinates, values]: [V
         ExtractOp::build(b, sizes, &[dim]).result(b)
     };
     let sizes: Values = (0..ty.rank().unwrap_or(0)).map(size).collect();
-    let (first, range) = (b.index(0), b.allocate_zeros(Type::INDEX, 2));
+    let first = b.index(0);
     let (count, listed) = (DimOp::build(b, values, first).result(b), b.view(values));
-    b.store(count, range, 1);
     check_integers(b, listed, ty.element_or_self());
-    let arrays = smallvec![b.freeze(range), coordinates, values];
+    let arrays = smallvec![tensor_of(b, &[first, count]), coordinates, values];
     let list = Storage { arrays, ..Storage::unfilled(b, list_type(ty, false), &sizes) }.tensor(b);
     ConvertOp::build(b, ty, list).result(b)
 }
@@ -64,8 +63,13 @@ pub fn to_list(b: &mut Builder<'_>, tensor: Value) -> [Value; 3] {
     let ty = list_type(tensor.ty(b), true);
     let list = ConvertOp::build(b, ty, tensor).result(b);
     let storage = Storage::of(b, list);
-    let sizes = b.buffer_of(&storage.sizes);
-    [b.freeze(sizes), storage.arrays[1], storage.arrays[2]]
+    [tensor_of(b, &storage.sizes), storage.arrays[1], storage.arrays[2]]
+}
+
+fn tensor_of(b: &mut Builder<'_>, numbers: &[Value]) -> Value {
+    let exact =
+        FromElementsOp::build(b, Type::tensor(&[numbers.len() as i64], Type::INDEX), numbers).result(b);
+    CastOp::build(b, Type::tensor(&[DYNAMIC], Type::INDEX), exact).dest(b)
 }
 
 /// The arrays of `tensor` as entries for `target`, if they are just that already.

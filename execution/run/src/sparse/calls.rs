@@ -57,21 +57,27 @@ pub fn add_listing_entry(ir: &mut Ir, signature: &Signature) -> Option<String> {
     Some(name.to_string())
 }
 
-/// The arguments of the listing function.
-pub fn spread_arguments(arguments: &[Array]) -> Vec<Array> {
-    let list = |element: Element, bytes: Vec<u8>| Array {
+/// A dense array, or one of the lists of a sparse one.
+pub struct Argument<'a> {
+    pub element: Element,
+    pub shape: Vec<i64>,
+    pub bytes: &'a [u8],
+}
+
+/// The arguments of the listing function, or of a function that needs none.
+pub fn spread_arguments<'a>(arguments: &'a [Array]) -> Vec<Argument<'a>> {
+    let list = |element: Element, bytes: &'a [u8]| Argument {
         element,
         shape: vec![(bytes.len() / element.size()) as i64],
         bytes,
-        coordinates: None,
     };
-    let spread = |array: &Array| match &array.coordinates {
+    let spread = |array: &'a Array| match &array.coordinates {
         Some(coordinates) => vec![
-            list(Element::Signed(8), array.shape.iter().flat_map(|size| size.to_le_bytes()).collect()),
-            list(Element::Signed(8), coordinates.iter().flat_map(|at| at.to_le_bytes()).collect()),
-            list(array.element, array.bytes.clone()),
+            list(Element::Signed(8), bytemuck::cast_slice(&array.shape)),
+            list(Element::Signed(8), bytemuck::cast_slice(coordinates)),
+            list(array.element, &array.bytes),
         ],
-        None => vec![array.clone()],
+        None => vec![Argument { element: array.element, shape: array.shape.clone(), bytes: &array.bytes }],
     };
     arguments.iter().flat_map(spread).collect()
 }

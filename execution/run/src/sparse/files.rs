@@ -118,7 +118,7 @@ fn read<T: Number>(source: &Arc<Source>, element: Element, known: &[Option<u64>]
     let shape = entries.sizes().iter().map(|size| size.cast_signed()).collect();
     let (mut coordinates, mut values) =
         (vec![0; entries.count() * known.len()], vec![T::default(); entries.count()]);
-    entries.move_to(&Vec::from_iter(0..known.len()), &mut coordinates, &mut values);
+    entries.move_sorted(&Vec::from_iter(0..known.len()), &mut coordinates, &mut values);
     Ok(Array {
         element,
         shape,

@@ -1,8 +1,8 @@
-//! Programs with sparse tensors: their lowering, their arguments and results, and the files of those.
+//! Programs with sparse tensors: their pipeline, their arguments and results, and the files of those.
 
 mod calls;
 mod files;
-mod lowering;
+mod pipeline;
 
-pub use calls::{add_listing_entry, gather_results, spread_arguments};
-pub use lowering::{Sparsifier, take_over_memory};
+pub use calls::{Argument, add_listing_entry, gather_results, spread_arguments};
+pub use pipeline::Sparsifier;

@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::{Ugt, Ule, Ult};
+use terrace_bufferization::MANUAL_DEALLOCATION;
 use terrace_memref::{AllocOp, Container, MemRefs, ReallocOp};
 use terrace_sparse_tensor::{ExpandOp, PushBackOp, SortOp};
 
@@ -21,7 +22,10 @@ pub fn push_back(b: &mut Builder<'_>, op: PushBackOp) -> Values {
                     b.compare(Ult, room[0], needed)
                 });
                 let room = b.repeat_while(&[least], is_short, |b, room| smallvec![b.mul(room[0], 2)])[0];
-                smallvec![ReallocOp::build(b, ty, buffer, Some(room)).result(b)]
+                // The buffer is the program's own, and so is the one that replaces it.
+                let larger = ReallocOp::build(b, ty, buffer, Some(room));
+                b.set_attr(larger, MANUAL_DEALLOCATION, Attr::UNIT);
+                smallvec![larger.result(b)]
             })[0];
         } else {
             let fits = b.compare(Ule, needed, capacity);

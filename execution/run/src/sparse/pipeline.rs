@@ -1,7 +1,6 @@
-//! What the lowering does for programs with sparse tensors.
+//! `--sparsifier`.
 
 use terrace_api::prelude::*;
-use terrace_func::FuncOp;
 use terrace_rewrite::{Anchor, OptionValue, Pass, PassContext, PassOption, PassRegistry};
 
 use crate::LowerToLlvm;
@@ -72,34 +71,5 @@ impl Pass for Sparsifier {
 
     fn run(&self, ir: &mut Ir, op: Op, context: &mut PassContext) -> Result {
         self.lowering.run(ir, op, context)
-    }
-}
-
-/// Removes the ops by which the program frees memory, so that all of it can be freed automatically.
-///
-/// The arrays of sparse tensors are shared and have temporaries, which no program can know of. This changes nothing
-/// and gives `false` if a buffer may outlive the uses that can be seen.
-pub fn take_over_memory(ir: &mut Ir, module: Op) -> bool {
-    if module.pre_order(ir).any(|op| lets_buffer_escape(ir, op)) {
-        return false;
-    }
-    let is_release = |op: &Op| matches!(op.name(ir), "memref.dealloc" | "bufferization.dealloc_tensor");
-    for op in module.pre_order(ir).filter(is_release).collect::<Vec<_>>() {
-        Builder::before(ir, op).erase_op(op);
-    }
-    true
-}
-
-fn lets_buffer_escape(ir: &Ir, op: Op) -> bool {
-    let holds_buffer = |value: Value| value.ty(ir).is_memref();
-    match op.name(ir) {
-        "memref.extract_aligned_pointer_as_index" | "bufferization.dealloc" => true,
-        "memref.store" | "affine.store" | "builtin.unrealized_conversion_cast" => {
-            op.iter_operands(ir).take(1).any(holds_buffer)
-        }
-        _ => op
-            .cast::<FuncOp>(ir)
-            .and_then(|function| function.function_type(ir).as_function())
-            .is_some_and(|(_, results)| results.iter().any(|ty| ty.is_memref())),
     }
 }
