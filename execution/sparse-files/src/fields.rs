@@ -139,6 +139,9 @@ impl<'a> Fields<'a> {
     pub fn expected(&mut self, what: impl Display) -> Fault {
         const LONGEST_QUOTE: usize = 40;
         let found = match self.peek() {
+            _ if self.text.contains(&b'\r') && !self.text.contains(&b'\n') => {
+                "the lines of the file end in CR, and not in LF or CRLF".to_owned()
+            }
             [] if self.at == self.text.len() => "the file ends".to_owned(),
             [] => "the line ends".to_owned(),
             [0x1f, 0x8b, ..] => "the file is compressed with gzip".to_owned(),

@@ -90,6 +90,10 @@ fn names_the_place_and_the_cause_of_a_fault() {
             "coordinate complex general\n2 2 0\n",
             "1:34: the file holds complex numbers, but the tensor does not",
         ),
+        (
+            "array real general\r2 1\r",
+            "1:42: expected the end of the line, but the lines of the file end in CR",
+        ),
         ("array pattern general\n2 2\n", "1:29: an array has no coordinates"),
     ] {
         let error = read("a.mtx", &format!("{BANNER} {rest}"), Element::Float(8), &[2, -1]).unwrap_err();
