@@ -107,6 +107,10 @@ fn host_machine(api: &Api, triple: &std::ffi::CStr, level: u8) -> Result<Owned, 
         for flushing in ["avx512bf16", "avxneconvert"] {
             features = features.replace(&format!("+{flushing}"), &format!("-{flushing}"));
         }
+        // LLVM thinks too well of x86's gathers, and puts them in the place of faster scalar loads.
+        if features.contains("+avx2") {
+            features += ",+prefer-no-gather,+prefer-no-scatter";
+        }
         let features = c_string(&features)?;
         let machine = (api.CreateTargetMachine)(
             target,

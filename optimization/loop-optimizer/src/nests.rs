@@ -5,7 +5,7 @@ use terrace_dependence::Aliasing;
 use terrace_scf as scf;
 
 use crate::emit::{are_disjoint, emit};
-use crate::lift::{Nest, is_loop, lift};
+use crate::lift::{Assumptions, Nest, is_loop, lift};
 
 /// The most neighbouring loops that are taken as one nest, so that they may be fused.
 const MAX_ROOTS: usize = 4;
@@ -19,7 +19,7 @@ pub fn rewrite_nests(
     ir: &mut Ir,
     root: Op,
     aliasing: &Aliasing,
-    usual_trips: f64,
+    assumptions: Assumptions,
     mut improve: impl FnMut(&Ir, Op, &mut Nest) -> bool,
 ) {
     let inner_blocks = |ir: &Ir, op: Op| -> Vec<Block> {
@@ -32,7 +32,7 @@ pub fn rewrite_nests(
     while let Some(block) = blocks.pop() {
         let mut next = block.first_op(ir);
         while let Some(op) = next {
-            let Some((roots, mut nest, checks)) = nest_from(ir, op, aliasing, usual_trips) else {
+            let Some((roots, mut nest, checks)) = nest_from(ir, op, aliasing, assumptions) else {
                 if op.region_count(ir) > 0 && !op.has(ir, Traits::IsolatedFromAbove) {
                     blocks.extend(inner_blocks(ir, op));
                 }
@@ -50,7 +50,12 @@ pub fn rewrite_nests(
 type Checks = Vec<(Value, Value)>;
 
 /// As many loops from `first` on as make one nest, with the pairs of their buffers that may overlap.
-fn nest_from(ir: &Ir, first: Op, aliasing: &Aliasing, usual_trips: f64) -> Option<(Vec<Op>, Nest, Checks)> {
+fn nest_from(
+    ir: &Ir,
+    first: Op,
+    aliasing: &Aliasing,
+    assumptions: Assumptions,
+) -> Option<(Vec<Op>, Nest, Checks)> {
     if !is_loop(ir, first) || has_irregular_bounds(ir, first) {
         return None;
     }
@@ -59,7 +64,7 @@ fn nest_from(ir: &Ir, first: Op, aliasing: &Aliasing, usual_trips: f64) -> Optio
         std::iter::successors(Some(first), |op| op.next(ir)).take(MAX_ROOTS).take_while(|&op| is_loop(ir, op))
     {
         roots.push(op);
-        let Some(nest) = lift(ir, &roots, usual_trips) else { break };
+        let Some(nest) = lift(ir, &roots, assumptions) else { break };
         let Some(checks) = checks(ir, &nest, aliasing) else { break };
         best = Some((roots.clone(), nest, checks));
         if op.result_count(ir) > 0 {

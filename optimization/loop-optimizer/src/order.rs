@@ -14,17 +14,20 @@ use crate::tree::{Access, Loop, Node, Statement};
 /// What is added to the number of a counter to name it in the second of two instances.
 const SECOND: Var = 1 << 24;
 
+/// How many pairs of accesses are compared in the time that it takes to solve one system.
+const PAIRS_PER_SYSTEM: usize = 64;
+
 /// What is known at a point of a tree.
 #[derive(Clone)]
 pub struct Facts {
     /// Each is at least 0.
     forms: Vec<Linear>,
     /// How many more systems the nest may solve. After that, everything is possible.
-    fuel: Rc<Cell<u32>>,
+    fuel: Rc<Cell<usize>>,
 }
 
 impl Facts {
-    pub fn new(fuel: u32) -> Self {
+    pub fn new(fuel: usize) -> Self {
         Self { forms: Vec::new(), fuel: Rc::new(Cell::new(fuel)) }
     }
 
@@ -36,14 +39,21 @@ impl Facts {
         self.fuel.get() == 0
     }
 
+    /// Whether there was fuel for so many systems.
+    fn spend(&self, systems: usize) -> bool {
+        let left = self.fuel.get().checked_sub(systems);
+        self.fuel.set(left.unwrap_or(0));
+        left.is_some()
+    }
+
     /// Whether `zeros` may be 0 while `non_negatives` are at least 0.
     pub fn admit(&self, zeros: &[Linear], non_negatives: &[Linear]) -> bool {
         if terrace_dependence::is_plainly_false(zeros, non_negatives) {
             return false;
         }
-        let Some(left) = self.fuel.get().checked_sub(1) else { return true };
-        self.fuel.set(left);
-        System::default().emptiness_with(zeros, &[&self.forms, non_negatives].concat()) != Emptiness::Empty
+        !self.spend(1)
+            || System::default().emptiness_with(zeros, &[&self.forms, non_negatives].concat())
+                != Emptiness::Empty
     }
 
     /// Whether `form` is proved to be at least 0.
@@ -186,18 +196,20 @@ impl<'a> Conflict<'a> {
     }
 }
 
-/// Whether `test` holds for a conflict under `root`. Each pair of accesses is seen both ways round.
+/// Whether `test` holds, or for want of fuel may hold, for a conflict under `root`. Each pair of accesses is seen both ways round.
 pub fn any_conflict(facts: &Facts, root: &Loop, mut test: impl FnMut(&Conflict<'_>) -> bool) -> bool {
     let sites = sites(root);
     let accesses: Vec<_> =
         sites.iter().flat_map(|site| site.accesses().map(move |access| (site, access))).collect();
-    accesses.iter().any(|&(source, first)| {
-        let rivals =
-            accesses.iter().filter(|(_, second)| second.0.buffer == first.0.buffer && (first.1 || second.1));
-        rivals
-            .filter_map(|&(target, second)| Conflict::new(facts, [source, target], [first, second]))
-            .any(|conflict| test(&conflict))
-    })
+    !facts.spend(accesses.len().pow(2) / PAIRS_PER_SYSTEM)
+        || accesses.iter().any(|&(source, first)| {
+            let rivals = accesses
+                .iter()
+                .filter(|(_, second)| second.0.buffer == first.0.buffer && (first.1 || second.1));
+            rivals
+                .filter_map(|&(target, second)| Conflict::new(facts, [source, target], [first, second]))
+                .any(|conflict| test(&conflict))
+        })
 }
 
 /// Whether no element that is written is touched at two values of the counter at `level` of the root's band.
@@ -233,9 +245,9 @@ pub fn can_run_in_lockstep(facts: &Facts, lanes: &Loop, is_vector: bool) -> bool
 }
 
 /// For each node in the body of `root`, the nodes that must wait for some instance of it.
-pub fn followers(facts: &Facts, root: &Loop) -> Vec<Vec<bool>> {
+pub fn followers(facts: &Facts, root: &Loop) -> Option<Vec<Vec<bool>>> {
     let mut followers = vec![vec![false; root.body.len()]; root.body.len()];
-    any_conflict(facts, root, |conflict| {
+    let gave_up = any_conflict(facts, root, |conflict| {
         let (first, second) = (conflict.source.part, conflict.target.part);
         if first != second && !followers[first][second] && !conflict.commutes() {
             let is_later = conflict.distances[0].clone() - i64::from(second < first);
@@ -243,5 +255,5 @@ pub fn followers(facts: &Facts, root: &Loop) -> Vec<Vec<bool>> {
         }
         false
     });
-    followers
+    (!gave_up).then_some(followers)
 }

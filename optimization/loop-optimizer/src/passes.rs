@@ -8,6 +8,7 @@ use terrace_dependence::{Aliasing, CallSites};
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Statistic, Survey};
 use terrace_target::{THREADED, Target};
 
+use crate::lift::Assumptions;
 use crate::nests::rewrite_nests;
 use crate::plan::{Change, Machine, Planner, Request};
 use crate::tree;
@@ -61,7 +62,8 @@ impl OptimizeLoops {
         } else {
             Machine::new(self.target)
         };
-        rewrite_nests(ir, root, aliasing, machine.usual_trips, |ir, first, nest| {
+        let assumptions = Assumptions { usual_trips: machine.usual_trips, reorders_floats: false };
+        rewrite_nests(ir, root, aliasing, assumptions, |ir, first, nest| {
             if tree::work(&nest.body) <= machine.least_work {
                 return false;
             }
@@ -115,7 +117,7 @@ pub struct SuperVectorize {
     pub sizes: Vec<i64>,
     /// For each size, the dimension of the buffers that its loop must move along, counted from the last.
     pub dimensions: Vec<i64>,
-    /// Whether to vectorise reductions that may be reordered.
+    /// Whether to vectorise reductions, which changes how those of floats round.
     pub takes_reductions: bool,
 }
 
@@ -144,7 +146,7 @@ impl Pass for SuperVectorize {
             ),
             PassOption::new(
                 "vectorize-reductions",
-                "Also vectorise reductions that may be reordered",
+                "Also vectorise reductions, even of floats",
                 &mut self.takes_reductions,
             ),
         ]
@@ -180,7 +182,9 @@ impl Pass for SuperVectorize {
         let aliasing =
             trusted.map_or_else(|| Aliasing::assuming_nothing(function), |calls| calls.0.aliasing(function));
         let machine = Machine::new(Target::default());
-        rewrite_nests(ir, function, &aliasing, machine.usual_trips, |_, _, nest| {
+        let assumptions =
+            Assumptions { usual_trips: machine.usual_trips, reorders_floats: self.takes_reductions };
+        rewrite_nests(ir, function, &aliasing, assumptions, |_, _, nest| {
             let mut planner = Planner::new(&mut nest.tables, &machine);
             nest.body = planner.vectorize(&nest.body, &request);
             count(context, &planner.changes);

@@ -71,20 +71,20 @@ impl Operation {
         self.spec.result_types[0]
     }
 
-    /// Whether a chain of this operation may take its operands in any order.
-    pub fn is_associative(&self) -> bool {
+    /// Whether a chain of this operation may take its operands in any order. For floats, its flags or
+    /// `reorders_floats` must allow that.
+    pub fn is_associative(&self, reorders_floats: bool) -> bool {
         let def = self.spec.def;
+        let is_loose = || reorders_floats || allows(&self.spec, FastMathFlags::REASSOC);
         let wraps = || {
             let flags = self.spec.attr_of(arith::WrappingOp::OVERFLOW_FLAGS);
             flags == def.signature.default_of(arith::WrappingOp::OVERFLOW_FLAGS)
         };
         match def.name {
             "arith.addi" | "arith.muli" => wraps(),
-            "arith.addf" | "arith.mulf" => allows(&self.spec, FastMathFlags::REASSOC),
+            "arith.addf" | "arith.mulf" => is_loose(),
             "arith.xori" => true,
-            _ => {
-                self.is_idempotent() && (!self.ty().is_float() || allows(&self.spec, FastMathFlags::REASSOC))
-            }
+            _ => self.is_idempotent() && (!self.ty().is_float() || is_loose()),
         }
     }
 

@@ -21,7 +21,7 @@ use crate::tables::{BufferId, Tables, Var, element_bytes};
 use crate::tree::{Branch, Loop, Node, Schedule, Statement};
 
 /// How many systems of constraints may be solved to find out what can stay in registers.
-const FUEL: u32 = 4000;
+const FUEL: usize = 4000;
 
 /// The largest local buffer on the stack.
 const MAX_STACK_BYTES: i64 = 1024;

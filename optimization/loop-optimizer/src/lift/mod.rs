@@ -42,16 +42,24 @@ pub struct Nest {
     pub memrefs: Vec<(Value, bool)>,
 }
 
-/// The tree for `roots`, unless something in them is beyond it. A loop whose trip count is not known is taken
-/// to run `usual_trips` times.
-pub fn lift(ir: &Ir, roots: &[Op], usual_trips: f64) -> Option<Nest> {
+#[derive(Clone, Copy)]
+pub struct Assumptions {
+    /// How often a loop with unknown bounds is taken to run.
+    pub usual_trips: f64,
+    /// Whether reductions of floats may be reordered even without fast-math flags.
+    pub reorders_floats: bool,
+}
+
+/// The tree for `roots`, unless something in them is beyond it.
+pub fn lift(ir: &Ir, roots: &[Op], assumptions: Assumptions) -> Option<Nest> {
     let ops: Vec<Op> = roots.iter().flat_map(|root| root.pre_order(ir)).take(MAX_OPS + 1).collect();
     if ops.len() > MAX_OPS {
         return None;
     }
     let mut lifter = Lifter {
         ir,
-        indices: Indices::new(ir, &ops, usual_trips),
+        indices: Indices::new(ir, &ops, assumptions.usual_trips),
+        reorders_floats: assumptions.reorders_floats,
         lifetimes: Lifetimes::new(ir, &ops),
         buffers: FxHashMap::default(),
         memrefs: Vec::new(),
@@ -106,6 +114,7 @@ fn has_distinct_elements(ty: Type) -> bool {
 struct Lifter<'a> {
     ir: &'a Ir,
     indices: Indices<'a>,
+    reorders_floats: bool,
     lifetimes: Lifetimes,
     buffers: FxHashMap<Value, BufferId>,
     memrefs: Vec<Value>,
@@ -194,7 +203,9 @@ impl Lifter<'_> {
     }
 
     fn assign(&mut self, target: Access, value: Value, nodes: &mut Vec<Node>) -> Option<()> {
-        let statement = values::statement(&mut self.indices, &self.loads, target, value)?;
+        let mut statement = values::statement(&mut self.indices, &self.loads, target, value)?;
+        let is_associative = |&id: &_| self.indices.tables.operation(id).is_associative(self.reorders_floats);
+        statement.update = values::update(&statement).filter(is_associative);
         self.steps += statement.steps.len();
         nodes.push(statement.into());
         (self.steps <= MAX_STEPS).then_some(())

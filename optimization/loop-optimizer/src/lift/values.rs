@@ -7,7 +7,7 @@ use terrace_memref as memref;
 
 use super::element_access;
 use super::indices::Indices;
-use crate::tables::{OperationId, Tables};
+use crate::tables::OperationId;
 use crate::tree::{Access, Statement, Step};
 
 /// The statement `target = value`. `loads` has the element that holds each value that need not be computed.
@@ -19,12 +19,11 @@ pub fn statement(
 ) -> Option<Statement> {
     let mut steps = Steps { indices, loads, steps: Vec::new(), positions: FxHashMap::default() };
     steps.value(value)?;
-    let mut statement = Statement::new(target, steps.steps);
-    statement.update = update(&statement, &indices.tables);
-    Some(statement)
+    Some(Statement::new(target, steps.steps))
 }
 
-fn update(statement: &Statement, tables: &Tables) -> Option<OperationId> {
+/// The operation `op` if `statement` is `target = target op value`, and reads its target nowhere else.
+pub fn update(statement: &Statement) -> Option<OperationId> {
     let Step::Apply(operation, operands) = statement.steps.last()? else { return None };
     let is_target =
         |&at: &usize| matches!(&statement.steps[at], Step::Load(access) if *access == statement.target);
@@ -33,7 +32,7 @@ fn update(statement: &Statement, tables: &Tables) -> Option<OperationId> {
         _ => 0,
     });
     let is_update = operands.iter().any(is_target) && uses.sum::<usize>() == 1;
-    (is_update && tables.operation(*operation).is_associative()).then_some(*operation)
+    is_update.then_some(*operation)
 }
 
 /// The op that gives the least or the greatest of two integers, if that is what `select` does.

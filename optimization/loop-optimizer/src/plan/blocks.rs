@@ -31,8 +31,6 @@ impl Planner<'_> {
         let place = &Place { may_restructure: false, may_tile: false, ..place.clone() };
         let (Blocked { blocks, parts, rest }, partials) =
             self.cut_into_blocks(&place.facts, root, blocking)?;
-        // Tasks would share the buffers of the partial results.
-        let place = &Place { may_thread: place.may_thread && partials.is_none(), ..place.clone() };
 
         let inside = place.inside(&blocks);
         let mut body = Vec::new();

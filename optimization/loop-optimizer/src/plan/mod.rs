@@ -23,7 +23,7 @@ use crate::transform::{band, distribute};
 use crate::tree::{self, Loop, Node};
 
 /// How many systems of constraints one nest may have solved.
-const FUEL: u32 = 20_000;
+const FUEL: usize = 20_000;
 
 /// How many steps the transformations may add to one nest.
 const MAX_GROWTH: usize = 6000;

@@ -57,10 +57,13 @@ impl Planner<'_> {
         }
         let before = self.changes.len();
         let jammed = self.block_alone(facts, root, Blocking::new(size, 1))?;
-        self.match_loops(facts, &jammed, request, entry + 1).or_else(|| {
+        let inner: Vec<_> =
+            jammed.iter().map(|node| self.match_inside(facts, node, request, entry + 1)).collect();
+        if inner.iter().all(Option::is_none) {
             self.changes.truncate(before);
-            None
-        })
+            return None;
+        }
+        Some(inner.into_iter().zip(jammed).map(|(new, old)| new.unwrap_or(old)).collect())
     }
 
     fn match_inside(&mut self, facts: &Facts, node: &Node, request: &Request, entry: usize) -> Option<Node> {

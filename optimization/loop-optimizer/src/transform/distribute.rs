@@ -15,7 +15,7 @@ pub fn distribute(facts: &Facts, root: Loop) -> Vec<Loop> {
     if !(2..=MAX_PARTS).contains(&count) || !root.is_plain() {
         return vec![root];
     }
-    let mut reaches = order::followers(facts, &root);
+    let Some(mut reaches) = order::followers(facts, &root) else { return vec![root] };
     for &local in &root.locals {
         let users: Vec<_> =
             (0..count).filter(|&part| tree::touches(&root.body[part..=part], local)).collect();
