@@ -1,9 +1,8 @@
 //! Runs the `.mlir` files beside this one, and the tests that are written in Rust.
 
 use terrace_api::prelude::*;
-use terrace_spirv::availability::grammar::opcode_named;
 use terrace_spirv::enums::{Decoration, ExecutionModel, MemoryAccess};
-use terrace_spirv::{InstructionSet, instruction_of};
+use terrace_spirv::grammar::Instruction;
 use terrace_testing::{Opt, PassRegistry};
 
 fn opt() -> Opt {
@@ -18,7 +17,7 @@ fn main() -> std::process::ExitCode {
     terrace_testing::run_with(
         opt(),
         terrace_testing::trials![
-            core_ops_are_named_after_instructions,
+            ops_are_named_after_instructions,
             enums_hold_the_words_of_a_binary,
             each_decoration_has_a_key_of_its_own,
             folds_agree_with_machine_arithmetic,
@@ -26,12 +25,14 @@ fn main() -> std::process::ExitCode {
     )
 }
 
-fn core_ops_are_named_after_instructions() {
-    let names = terrace_spirv::DIALECT.op_defs().filter_map(instruction_of);
-    let core = names.filter(|(set, _)| *set == InstructionSet::Core).map(|(_, name)| name);
-    let mut others: Vec<_> = core.filter(|name| opcode_named(name).is_none()).collect();
-    others.sort();
-    assert_eq!(others, ["GlobalVariable", "GraphOutputsARM", "SpecConstantOperation"]);
+fn ops_are_named_after_instructions() {
+    let unmatched = terrace_spirv::DIALECT.op_defs().filter(|def| Instruction::of(def).is_none());
+    let mut others: Vec<_> =
+        unmatched.map(|def| def.name).filter(|name| !name.starts_with("spirv.mlir.")).collect();
+    others.sort_unstable();
+    let structural =
+        ["ARM.GraphOutputs", "GlobalValue", "GlobalVariable", "SpecConstantOperation", "func", "module"];
+    assert_eq!(others, structural.map(|name| format!("spirv.{name}")));
 }
 
 fn enums_hold_the_words_of_a_binary() {
