@@ -124,7 +124,8 @@ fn program(rng: &mut Rng, shape: &[i64], mut encode: impl FnMut(usize) -> String
 
 fn call(program: &str, argument: Array) -> Array {
     let compile = |mut ir| Program::compile(&mut ir, "main", &terrace::pass_registry(), &Settings::default());
-    let outcome = terrace::parse_str(program).and_then(compile).and_then(|program| program.call(&[argument]));
+    let outcome =
+        terrace::parse_str(program).and_then(compile).and_then(|mut program| program.call(&[argument]));
     outcome.unwrap_or_else(|error| panic!("{error}\n{program}")).results.remove(0)
 }
 
