@@ -48,7 +48,9 @@ impl Program {
     pub fn call(&mut self, arguments: &[Array]) -> Result<Outcome> {
         let (code, signature) = (&self.code, self.code.signature());
         signature.check(arguments)?;
-        let start = || threads::with_deep_stack(|| Process::fork(|channel| _ = serve(code, channel)));
+        // The child lacks the helper threads. Forked from one of them, it has a deep stack and never waits for the others.
+        let fork = || Process::fork(|channel| _ = serve(code, channel));
+        let start = || threads::with_deep_stack(|| threads::join(true, fork, || ()).0);
         let process = self.process.take().map_or_else(start, Ok);
         let process = process.map_err(|cause| signature.error(format_args!("cannot be started: {cause}")))?;
         let mut channel = BufReader::new(process.channel());
