@@ -239,7 +239,7 @@ pub unsafe extern "C" fn on_diagnostic(diagnostic: Ref, _: Ref) {
         if let Ok(api) = Api::get()
             && (api.GetDiagInfoSeverity)(diagnostic) == ERROR
         {
-            failure::report(api.take_message((api.GetDiagInfoDescription)(diagnostic)));
+            failure::report(Err(api.take_message((api.GetDiagInfoDescription)(diagnostic))));
         }
     }
 }

@@ -23,8 +23,8 @@ thread_local! {
 pub fn contain(work: impl FnOnce() -> Outcome + Send + 'static) -> Outcome {
     let (sender, outcomes) = mpsc::channel();
     let run = move || {
-        WAITER.set(Some(sender.clone()));
-        _ = sender.send(work());
+        WAITER.set(Some(sender));
+        report(work());
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).map_err(|cause| cause.to_string())?;
     let first = outcomes.recv().map_err(|cause| cause.to_string())?;
@@ -33,9 +33,9 @@ pub fn contain(work: impl FnOnce() -> Outcome + Send + 'static) -> Outcome {
     first
 }
 
-/// Makes `reason` the outcome of the work on this thread, unless it has one.
-pub fn report(reason: String) {
-    WAITER.with_borrow(|waiter| waiter.iter().for_each(|waiter| _ = waiter.send(Err(reason.clone()))));
+/// Passes on an outcome of the work on this thread. The first one counts.
+pub fn report(outcome: Outcome) {
+    WAITER.with_borrow(|waiter| waiter.as_ref().map(|waiter| waiter.send(outcome).is_ok()));
 }
 
 /// Reports `reason`, and stops this thread for good.
