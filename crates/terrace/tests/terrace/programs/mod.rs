@@ -68,6 +68,7 @@ fn compare<'a>(program: &str, pipelines: impl Iterator<Item = &'a str>, on_llvm:
         }
     };
     expect("run", program)?;
+    expect("run --checked", program)?;
     if on_llvm && Backend::Llvm.is_available() {
         expect("run --backend=llvm", program)?;
     }

@@ -1,5 +1,13 @@
 //! `terrace run`, from text to results.
 
+mod checked;
+mod failures;
+mod library;
+mod linking;
+mod memory;
+mod numbers;
+mod partial;
+
 use std::fs;
 use std::path::Path;
 
@@ -22,6 +30,11 @@ pub fn printed(flags: &str, program: &str) -> String {
     let (status, output, messages) = run(Path::new("."), flags, program);
     assert_eq!((status, messages.as_str()), (0, ""));
     output
+}
+
+/// The flag of each back end that this machine has.
+fn backends() -> impl Iterator<Item = &'static str> {
+    std::iter::once("--backend=cranelift").chain(Backend::Llvm.is_available().then_some("--backend=llvm"))
 }
 
 pub fn first_error(folder: &Path, flags: &str, program: &str) -> String {
@@ -166,6 +179,36 @@ fn checks_the_sizes_of_a_reshape() {
     let folder = matrices();
     assert_eq!(run(folder.path(), "--input a.npy --input 2", program).0, 0);
     assert!(first_error(folder.path(), "--input a.npy --input 3", program).ends_with("numbers of elements"));
+}
+
+#[test]
+fn checks_the_window_of_a_convolution() {
+    let program = "func.func @main(%a: tensor<?x3xf32>, %rows: index) -> tensor<?x2xf32> {
+      %zero = arith.constant 0.0 : f32
+      %filter = arith.constant dense<1.0> : tensor<2x2xf32>
+      %start = tensor.splat %zero[%rows] : tensor<?x2xf32>
+      %b = linalg.conv_2d ins(%a, %filter : tensor<?x3xf32>, tensor<2x2xf32>) outs(%start : tensor<?x2xf32>) -> tensor<?x2xf32>
+      return %b : tensor<?x2xf32>
+    }";
+    let folder = matrices();
+    assert_eq!(run(folder.path(), "--input a.npy --input 1", program).1, "1.200000e+01 1.600000e+01\n");
+    assert_eq!(run(folder.path(), "--input row.npy --input 0", program).0, 0);
+    assert_eq!(
+        first_error(folder.path(), "--input a.npy --input 2", program),
+        "<stdin>:5:12: error: assertion failed: linalg.conv_2d: dimension 0 of operand 0 is too small for the loops"
+    );
+}
+
+#[test]
+fn writes_memref_arguments_after_the_results() {
+    let program = "func.func @main(%a: memref<1x3xf32>, %x: f32) -> f32 {
+      linalg.fill ins(%x : f32) outs(%a : memref<1x3xf32>)
+      return %x : f32
+    }";
+    let folder = matrices();
+    assert_eq!(run(folder.path(), "--input row.npy --input 7 --output x.npy --output out.npy", program).0, 0);
+    let filled = Array::from_npy(&fs::read(folder.path().join("out.npy")).unwrap()).unwrap();
+    assert_eq!(filled.to_vec::<f32>().unwrap(), [7.; 3]);
 }
 
 #[test]
