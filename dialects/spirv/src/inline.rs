@@ -27,8 +27,8 @@ impl Inliner for InlineRules {
         let Some(callee) = callable.cast::<FuncOp>(ir) else { return false };
         let branches =
             || callee.body(ir).ops(ir).any(|op| op.successor_count(ir) > 0 || is_construct(op, ir));
-        !callee.function_control(ir).contains(FunctionControl::DONT_INLINE)
-            && !(is_in_header_or_continue_block(call, ir) && branches())
+        let would_break = is_in_header_or_continue_block(call, ir) && branches();
+        !would_break && !callee.function_control(ir).contains(FunctionControl::DONT_INLINE)
     }
 
     fn can_inline_region(&self, ir: &Ir, _: Region, destination: Region, _: &[Value]) -> bool {

@@ -26,15 +26,15 @@ enums! { dialect "spirv";
     /// How a matrix lies in memory.
     MatrixLayout = "matrixLayout" { summary("a matrix layout") cases(ColumnMajor, RowMajor, PackedA, PackedB) }
     /// The interface through which a program reaches a device.
-    ClientApi = "client_api" { summary("a client API") cases(Metal, OpenCL, Vulkan, WebGPU, Unknown = 0xffffffff) }
+    ClientApi = "client_api" { summary("a client API") cases(Metal, OpenCL, Vulkan, WebGPU, Unknown) }
     /// A kind of device.
     DeviceType = "device_type" {
-        summary("a device type") cases(CPU, DiscreteGPU, IntegratedGPU, Other, Unknown = 0xffffffff)
+        summary("a device type") cases(CPU, DiscreteGPU, IntegratedGPU, Other, Unknown)
     }
     /// The maker of a device.
     Vendor = "vendor" {
         summary("a vendor")
-        cases(AMD, Apple, ARM, Broadcom, Imagination, Intel, NVIDIA, Qualcomm, SwiftShader, Unknown = 0xffffffff)
+        cases(AMD, Apple, ARM, Broadcom, Imagination, Intel, NVIDIA, Qualcomm, SwiftShader, Unknown)
     }
 }
 
