@@ -1,20 +1,43 @@
-//! Gives each function and global of a module its place.
+//! Where the functions and globals that code names are.
 
-use cranelift_jit::JITModule;
+use cranelift_codegen::ir::UserExternalName;
 use cranelift_module::{FuncId, Module};
-use memmap2::MmapMut;
 use terrace_api::prelude::*;
 use terrace_llvm::{GlobalOp, LLVMFuncOp, Linkage};
 
-use crate::{Resolve, constants, failure, lanes};
+use crate::{failure, lanes};
+
+/// On x86-64 a variadic callee reads from `al` how many vector registers may hold arguments. Cranelift cannot
+/// set it, so such a function is reached through a stub that starts with this instruction, `mov al, 8`.
+pub const VARIADIC_STUB_START: &[u8] = &[0xb0, 8];
 
 /// Where a symbol is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Target {
-    /// In code that is yet to be linked.
-    Code(FuncId),
+    /// Wherever the linker puts it, which knows it by a kind and a number.
+    Linked(Kind, u32),
     /// At a known address.
     Address(usize),
+}
+
+/// The first two are the namespaces of `cranelift_module`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Function,
+    Data,
+    Import,
+}
+
+impl Kind {
+    pub fn name(self, number: u32) -> UserExternalName {
+        UserExternalName::new(self as u32, number)
+    }
+}
+
+impl From<FuncId> for Target {
+    fn from(id: FuncId) -> Self {
+        Self::Linked(Kind::Function, id.as_u32())
+    }
 }
 
 /// A region to compile.
@@ -22,98 +45,70 @@ pub struct Unit {
     /// A function or a global.
     pub op: Op,
     pub id: FuncId,
-    /// For a global, the address at which to store the region's result.
-    pub initializes: Option<usize>,
+    /// For a global, where to store the region's result.
+    pub initializes: Option<Target>,
+}
+
+/// A symbol that a module defines or declares.
+pub enum Item {
+    Function(LLVMFuncOp),
+    Global { op: GlobalOp, size: usize, alignment: usize },
+    External { name: Name, is_weak: bool, needs_stub: bool },
+}
+
+pub fn items(ir: &Ir, module: Op) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for op in module.children(ir) {
+        let external = |name, linkage, needs_stub| Item::External {
+            name,
+            is_weak: linkage == Linkage::ExternWeak,
+            needs_stub,
+        };
+        if let Some(function) = op.cast::<LLVMFuncOp>(ir) {
+            let needs_stub = cfg!(target_arch = "x86_64") && function.function_type(ir).is_var_arg();
+            items.push(match function.body(ir).is_empty(ir) {
+                true => external(function.sym_name(ir), function.linkage(ir), needs_stub),
+                false => Item::Function(function),
+            });
+        } else if let Some(global) = op.cast::<GlobalOp>(ir) {
+            let is_empty = global.value(ir).is_none() && global.initializer(ir).is_empty(ir);
+            if is_empty && matches!(global.linkage(ir), Linkage::External | Linkage::ExternWeak) {
+                items.push(external(global.sym_name(ir), global.linkage(ir), false));
+                continue;
+            }
+            let layout = lanes::layout(global.global_type(ir)).map_err(|cause| locate(ir, op, cause))?;
+            let alignment = layout.alignment.max(global.alignment(ir).map_or(16, i64::unsigned_abs));
+            items.push(Item::Global {
+                op: global,
+                size: layout.stride() as usize,
+                alignment: alignment as usize,
+            });
+        } else if !op.name(ir).starts_with("llvm.") && !op.is_symbol(ir) {
+            return Err(op.error(ir, "cannot be compiled: it is not in the llvm dialect"));
+        }
+    }
+    Ok(items)
 }
 
 /// The symbols that code can name.
 pub struct Symbols<'a> {
-    targets: FxHashMap<Name, Target>,
+    pub targets: FxHashMap<Name, Target>,
     functions: FxHashMap<Name, LLVMFuncOp>,
-    resolve: Resolve<'a>,
+    library: &'a (dyn Fn(&str) -> Option<Target> + Sync),
 }
 
 impl<'a> Symbols<'a> {
-    /// Returns the symbols, the regions to compile, and the memory of the globals.
-    pub fn declare(
-        ir: &Ir,
-        module: Op,
-        jit: &mut JITModule,
-        resolve: Resolve<'a>,
-    ) -> Result<(Self, Vec<Unit>, MmapMut)> {
-        let mut symbols = Self { targets: FxHashMap::default(), functions: FxHashMap::default(), resolve };
-        let (mut units, mut globals, mut size) = (Vec::new(), Vec::new(), 1usize);
-        for op in module.children(ir) {
-            if let Some(function) = op.cast::<LLVMFuncOp>(ir) {
-                let name = function.sym_name(ir);
-                symbols.functions.insert(name, function);
-                if function.body(ir).is_empty(ir) {
-                    symbols.import(name, function.linkage(ir));
-                    symbols.adapt_variadic(ir, function, jit)?;
-                } else {
-                    let id = new_function(jit)?;
-                    symbols.targets.insert(name, Target::Code(id));
-                    units.push(Unit { op, id, initializes: None });
-                }
-            } else if let Some(global) = op.cast::<GlobalOp>(ir) {
-                let is_empty = global.value(ir).is_none() && global.initializer(ir).is_empty(ir);
-                if is_empty && matches!(global.linkage(ir), Linkage::External | Linkage::ExternWeak) {
-                    symbols.import(global.sym_name(ir), global.linkage(ir));
-                    continue;
-                }
-                let layout = lanes::layout(global.global_type(ir)).map_err(|cause| locate(ir, op, cause))?;
-                let alignment = layout.alignment.max(global.alignment(ir).map_or(16, i64::unsigned_abs));
-                size = size.saturating_add(layout.stride() as usize).saturating_add(alignment as usize);
-                globals.push((global, layout.stride() as usize, alignment as usize));
-            } else if !op.name(ir).starts_with("llvm.") && !op.is_symbol(ir) {
-                return Err(op.error(ir, "cannot be compiled: it is not in the llvm dialect"));
-            }
+    /// `library` finds the functions that the back end itself calls.
+    pub fn new(ir: &Ir, module: Op, library: &'a (dyn Fn(&str) -> Option<Target> + Sync)) -> Self {
+        let functions = module.children(ir).filter_map(|op| op.cast::<LLVMFuncOp>(ir));
+        Self {
+            targets: FxHashMap::default(),
+            functions: functions.map(|op| (op.sym_name(ir), op)).collect(),
+            library,
         }
-
-        let mut memory = MmapMut::map_anon(size).map_err(|cause| {
-            module.error(ir, format_args!("cannot get {size} bytes for its globals: {cause}"))
-        })?;
-        let base = memory.as_mut_ptr().expose_provenance();
-        let mut next = base;
-        for (global, size, alignment) in globals {
-            let address = next.next_multiple_of(alignment);
-            next = address + size;
-            symbols.targets.insert(global.sym_name(ir), Target::Address(address));
-            if let Some(value) = global.value(ir) {
-                constants::write(ir, value, global.global_type(ir), &mut memory[address - base..next - base])
-                    .map_err(|cause| locate(ir, *global, cause))?;
-            } else if !global.initializer(ir).is_empty(ir) {
-                units.push(Unit { op: *global, id: new_function(jit)?, initializes: Some(address) });
-            }
-        }
-        Ok((symbols, units, memory))
     }
 
     /// A symbol that is missing is an error only where it is used.
-    fn import(&mut self, name: Name, linkage: Linkage) {
-        let address = (self.resolve)(&name.as_str()).or((linkage == Linkage::ExternWeak).then_some(0));
-        self.targets.extend(address.map(|address| (name, Target::Address(address))));
-    }
-
-    /// On x86-64 a variadic callee reads from `al` how many vector registers may hold arguments. Cranelift
-    /// cannot set it, so such a function is reached through a stub that does.
-    fn adapt_variadic(&mut self, ir: &Ir, function: LLVMFuncOp, jit: &mut JITModule) -> Result {
-        const MOV_AL_8: &[u8] = &[0xb0, 8];
-        const MOV_R11: &[u8] = &[0x49, 0xbb];
-        const JMP_R11: &[u8] = &[0x41, 0xff, 0xe3];
-        if cfg!(target_arch = "x86_64")
-            && function.function_type(ir).is_var_arg()
-            && let Some(target) = self.targets.get_mut(&function.sym_name(ir))
-            && let Target::Address(address @ 1..) = *target
-        {
-            let id = new_function(jit)?;
-            let stub = [MOV_AL_8, MOV_R11, &address.to_le_bytes(), JMP_R11].concat();
-            jit.define_function_bytes(id, 16, &stub, &[]).map_err(failure)?;
-            *target = Target::Code(id);
-        }
-        Ok(())
-    }
-
     pub fn target(&self, name: Name) -> Result<Target> {
         self.targets.get(&name).copied().ok_or_else(|| missing(&name.as_str()))
     }
@@ -122,9 +117,9 @@ impl<'a> Symbols<'a> {
         self.functions.get(&name).copied()
     }
 
-    /// The address of a function of the C or the math library.
-    pub fn library(&self, name: &str) -> Result<usize> {
-        (self.resolve)(name).ok_or_else(|| missing(name))
+    /// A function of the C library, the math library or the compiler's support library.
+    pub fn library(&self, name: &str) -> Result<Target> {
+        (self.library)(name).ok_or_else(|| missing(name))
     }
 }
 
@@ -133,9 +128,9 @@ fn missing(name: &str) -> Diagnostic {
 }
 
 /// The linker only places bytes, so the signature that it is told does not matter.
-fn new_function(jit: &mut JITModule) -> Result<FuncId> {
-    let signature = jit.make_signature();
-    jit.declare_anonymous_function(&signature).map_err(failure)
+pub fn new_function(linker: &mut impl Module) -> Result<FuncId> {
+    let signature = linker.make_signature();
+    linker.declare_anonymous_function(&signature).map_err(failure)
 }
 
 /// Blames `op` for an error that has no place yet.

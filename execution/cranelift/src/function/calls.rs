@@ -131,11 +131,10 @@ impl Translator<'_> {
             sent.push(self.scratch(lanes::layout(result)?.size)?);
         }
         arguments.iter().try_for_each(|&argument| self.send(argument, &mut sent))?;
-        let address = match op.callee(ir) {
-            Some(name) => self.address_of(self.symbols.target(name)?),
-            None => self.single(*op, 0),
+        let returned = match op.callee(ir) {
+            Some(name) => self.call_target(signature, self.symbols.target(name)?, &sent),
+            None => self.call_address(signature, self.single(*op, 0), &sent),
         };
-        let returned = self.call_address(signature, address, &sent);
         match (in_memory, result) {
             (Some(result), _) => self.load(result, sent[0]),
             (_, Some(result)) => self.receive(result, &mut returned.into_iter()),
@@ -172,16 +171,27 @@ impl Translator<'_> {
     pub(super) fn address_of(&mut self, target: Target) -> Reg {
         match target {
             Target::Address(address) => self.word(address as u64),
-            Target::Code(id) => {
-                let name =
-                    self.b.func.declare_imported_user_function(clif::UserExternalName::new(0, id.as_u32()));
-                let signature = self.b.import_signature(self.empty_signature());
-                let name = clif::ExternalName::user(name);
-                let data = clif::ExtFuncData { name, signature, colocated: false, patchable: false };
-                let function = self.b.import_function(data);
-                self.b.ins().func_addr(types::I64, function)
+            Target::Linked(kind, number) => {
+                let symbol = self.import(kind.name(number), self.empty_signature());
+                self.b.ins().func_addr(types::I64, symbol)
             }
         }
+    }
+
+    fn import(&mut self, name: clif::UserExternalName, signature: clif::Signature) -> clif::FuncRef {
+        let name = clif::ExternalName::user(self.b.func.declare_imported_user_function(name));
+        let signature = self.b.import_signature(signature);
+        self.b.import_function(clif::ExtFuncData { name, signature, colocated: false, patchable: false })
+    }
+
+    fn call_target(&mut self, signature: clif::Signature, target: Target, arguments: &[Reg]) -> Regs {
+        let Target::Linked(kind, number) = target else {
+            let address = self.address_of(target);
+            return self.call_address(signature, address, arguments);
+        };
+        let callee = self.import(kind.name(number), signature);
+        let call = self.b.ins().call(callee, arguments);
+        self.b.inst_results(call).into()
     }
 
     fn call_address(&mut self, signature: clif::Signature, address: Reg, arguments: &[Reg]) -> Regs {
@@ -190,17 +200,9 @@ impl Translator<'_> {
         self.b.inst_results(call).into()
     }
 
-    fn call_native(&mut self, address: usize, arguments: &[Reg], results: &[clif::Type]) -> Regs {
-        let mut signature = self.empty_signature();
-        signature.params.extend(arguments.iter().map(|&reg| clif::AbiParam::new(self.type_of(reg))));
-        signature.returns.extend(results.iter().copied().map(clif::AbiParam::new));
-        let address = self.word(address as u64);
-        self.call_address(signature, address, arguments)
-    }
-
-    /// Calls one of [`helpers`].
-    pub(super) fn call_helper(&mut self, helper: *const (), arguments: &[Reg], result: clif::Type) -> Reg {
-        self.call_native(helper.expose_provenance(), arguments, &[result])[0]
+    /// Calls one of [`helpers`](crate::helpers).
+    pub(super) fn call_helper(&mut self, name: &str, arguments: &[Reg], result: clif::Type) -> Reg {
+        self.call_library(name, arguments, &[result]).expect("helpers are built in, or left to the linker")[0]
     }
 
     /// Calls a function of the C or the math library.
@@ -213,6 +215,9 @@ impl Translator<'_> {
         if !self.library.contains_key(name) {
             self.library.insert(name.to_owned(), self.symbols.library(name)?);
         }
-        Ok(self.call_native(self.library[name], arguments, results))
+        let mut signature = self.empty_signature();
+        signature.params.extend(arguments.iter().map(|&reg| clif::AbiParam::new(self.type_of(reg))));
+        signature.returns.extend(results.iter().copied().map(clif::AbiParam::new));
+        Ok(self.call_target(signature, self.library[name], arguments))
     }
 }

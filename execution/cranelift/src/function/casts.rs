@@ -36,10 +36,10 @@ impl Translator<'_> {
         let wide = self.resize(input, width, width.next_multiple_of(64), is_signed);
         let float = if width > 64 {
             let helper = match (is_signed, to) {
-                (true, Scalar::F32) => helpers::i128_to_f32 as *const (),
-                (true, _) => helpers::i128_to_f64 as _,
-                (false, Scalar::F32) => helpers::u128_to_f32 as _,
-                (false, _) => helpers::u128_to_f64 as _,
+                (true, Scalar::F32) => "__floattisf",
+                (true, _) => "__floattidf",
+                (false, Scalar::F32) => "__floatuntisf",
+                (false, _) => "__floatuntidf",
             };
             self.call_helper(helper, &[wide], register)
         } else if is_signed || width < 64 {
@@ -53,8 +53,7 @@ impl Translator<'_> {
     /// A float that does not fit gives poison, so this must not trap.
     fn float_to_integer(&mut self, input: Reg, width: u32, is_signed: bool) -> Reg {
         let wide = if width > 64 {
-            let helper =
-                if is_signed { helpers::f64_to_i128 as *const () } else { helpers::f64_to_u128 as _ };
+            let helper = if is_signed { "__fixdfti" } else { "__fixunsdfti" };
             let input = self.round_to(Scalar::F64, input);
             self.call_helper(helper, &[input], types::I128)
         } else if is_signed || width < 64 {
@@ -72,7 +71,8 @@ impl Translator<'_> {
         }
         let bits = self.b.ins().uextend(types::I32, reg);
         if scalar == Scalar::F16 {
-            return self.call_helper(helpers::f16_to_f32 as _, &[bits], types::F32);
+            let half = self.reinterpret(bits, types::F32);
+            return self.call_helper("__extendhfsf2", &[half], types::F32);
         }
         let bits = self.shift_left(bits, 16);
         self.reinterpret(bits, types::F32)
@@ -85,13 +85,10 @@ impl Translator<'_> {
             Scalar::F32 => self.b.ins().fdemote(types::F32, reg),
             Scalar::F64 => self.b.ins().fpromote(types::F64, reg),
             _ => {
-                let helper = if scalar == Scalar::F16 {
-                    helpers::f64_to_f16 as *const ()
-                } else {
-                    helpers::f64_to_bf16 as _
-                };
+                let helper = if scalar == Scalar::F16 { "__truncdfhf2" } else { "__truncdfbf2" };
                 let wide = self.round_to(Scalar::F64, reg);
-                let bits = self.call_helper(helper, &[wide], types::I32);
+                let half = self.call_helper(helper, &[wide], types::F32);
+                let bits = self.reinterpret(half, types::I32);
                 self.b.ins().ireduce(types::I16, bits)
             }
         }

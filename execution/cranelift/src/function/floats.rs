@@ -24,8 +24,7 @@ impl Translator<'_> {
             ("copysign", &[lhs, rhs]) => self.b.ins().fcopysign(lhs, rhs),
             ("powi", &[base, _]) => {
                 let ty = self.type_of(base);
-                let helper =
-                    if ty == types::F32 { helpers::power_f32 as *const () } else { helpers::power_f64 as _ };
+                let helper = if ty == types::F32 { "__powisf2" } else { "__powidf2" };
                 self.call_helper(helper, &inputs, ty)
             }
             (

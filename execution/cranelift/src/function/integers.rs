@@ -188,11 +188,7 @@ impl Translator<'_> {
         let [lhs, rhs] = [lhs, rhs].map(|reg| self.extend(reg, width, is_signed));
         match name {
             _ if width > 64 => {
-                let helper = if is_signed {
-                    helpers::divide_signed as *const ()
-                } else {
-                    helpers::divide_unsigned as _
-                };
+                let helper = if is_signed { "__divti3" } else { "__udivti3" };
                 let quotient = self.call_helper(helper, &[lhs, rhs], types::I128);
                 if name.ends_with("div") {
                     return quotient;

@@ -18,9 +18,9 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use terrace_api::prelude::*;
 use terrace_llvm as llvm;
 
+use crate::constants;
 use crate::lanes::{self, Scalar, low_bits, unsupported};
 use crate::symbols::{Symbols, Target, Unit, locate};
-use crate::{constants, helpers};
 
 /// The registers that hold a value, as [`packing`] describes.
 type Regs = SmallVec<[Reg; 4]>;
@@ -35,7 +35,7 @@ struct Translator<'a> {
     result_address: Option<Reg>,
     /// The newest allocation that is not part of the frame, if the function makes any.
     heap_top: Option<Variable>,
-    library: FxHashMap<String, usize>,
+    library: FxHashMap<String, Target>,
 }
 
 pub fn translate(ir: &Ir, unit: &Unit, symbols: &Symbols<'_>, isa: &dyn TargetIsa) -> Result<clif::Function> {
@@ -89,8 +89,8 @@ impl Translator<'_> {
             Some(function) => self.receive_arguments(function, prologue)?,
             None => Regs::new(),
         };
-        if let Some(address) = unit.initializes {
-            self.result_address = Some(self.word(address as u64));
+        if let Some(global) = unit.initializes {
+            self.result_address = Some(self.address_of(global));
         }
         self.prepare_stack(unit.op.region(ir, 0));
         self.b.ins().jump(self.blocks[&blocks[0]], &control::block_arguments(&arguments));

@@ -1,14 +1,17 @@
 //! Cranelift's optimiser, and after it what numeric loops need and it does not do.
 
 mod addresses;
+mod inline;
 mod schedule;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{Function, InstructionData, Opcode, Value};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CodegenResult, Context};
+pub use inline::SmallFunctions;
 
-pub fn optimize(context: &mut Context, isa: &dyn TargetIsa) -> CodegenResult<()> {
+pub fn optimize(context: &mut Context, isa: &dyn TargetIsa, small: &SmallFunctions) -> CodegenResult<()> {
+    context.inline(small)?;
     let control = &mut ControlPlane::default();
     context.optimize(isa, control)?;
     context.egraph_pass(isa, control)?;
