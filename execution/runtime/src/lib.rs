@@ -4,6 +4,10 @@
 //! Everything is printed through C's buffered `stdout`, so it stays in order with a program's own `printf`
 //! and with loaded libraries. Call [`flush`] before printing from Rust.
 
+#[allow(unsafe_code, reason = "calls C's allocator")]
+mod buffers;
+#[allow(unsafe_code, reason = "works on the memory of generated code")]
+mod contraction;
 #[allow(unsafe_code, reason = "takes pointers from generated code")]
 mod exports;
 #[allow(unsafe_code, reason = "handles signals")]
@@ -25,6 +29,7 @@ mod random;
 mod sparse;
 
 pub use failure::{fail, report_crashes, send_failures_to};
+pub use buffers::{ask_for_huge_pages, release_kept_buffers};
 pub use libraries::SharedLibraries;
 pub use output::flush;
 pub use pool::{MAX_THREADS, for_each_task, thread_count, with_threads};
