@@ -16,17 +16,18 @@ impl Pass for GeneralizeNamedOps {
 
     fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
         let is_named = |def: &OpDef| is_structured(def) && def != GenericOp::def();
-        Greedy::default().apply(ir, op, &folds().with_where(is_named, generalize));
+        Greedy::default().apply(ir, op, &folds().with_where(is_named, |op, b| generalize(op, b).map(drop)));
         Ok(())
     }
 }
 
-fn generalize(op: Op, b: &mut Builder<'_>) -> Option<()> {
+/// Replaces `op`, if it is structured, by a generic op at the insertion point.
+pub fn generalize(op: Op, b: &mut Builder<'_>) -> Option<GenericOp> {
     let view = op.interface::<dyn Structured>(b)?;
     let (inputs, inits, maps, kinds) =
         (view.dps_inputs(b), view.dps_inits(b), view.operand_maps(b), view.loop_kinds(b));
     let generic = GenericOp::with_empty_region(b, &inputs, &inits, &maps, &kinds);
     b.move_blocks(op.region(b, 0), generic.body(b), None);
     b.replace_op_with(op, generic);
-    Some(())
+    Some(generic)
 }

@@ -8,7 +8,7 @@ mod reshapes;
 
 use terrace_api::prelude::*;
 use terrace_linalg::{GenericOp, Structured};
-use terrace_rewrite::{Greedy, Pass, PassContext};
+use terrace_rewrite::{Greedy, Pass, PassContext, PatternSet};
 use terrace_tensor::{CollapseShapeOp, ExpandShapeOp};
 
 use crate::{folds, is_structured};
@@ -32,13 +32,7 @@ impl Pass for FuseElementwiseOps {
     const DOC: &str = "Merges linalg.generic ops on tensors with the elementwise ops that feed them";
 
     fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
-        let own = folds()
-            .with(producers::fuse_producer)
-            .with(constants::read_fill_values)
-            .with(constants::inline_uniform_input)
-            .with(operands::forget_overwritten_inits)
-            .with(operands::drop_needless_operands)
-            .with(operands::break_unused_cycles)
+        let own = fusion_patterns(|_, _, _, _| true)
             .with(expansion::expand_producer)
             .with(reshapes::pad_before_collapse)
             .with(reshapes::expand_before_pad)
@@ -54,6 +48,20 @@ impl Pass for FuseElementwiseOps {
         Greedy { top_down: true, ..Greedy::default() }.apply(ir, op, &patterns);
         Ok(())
     }
+}
+
+/// Whether a producer is to be fused into a consumer, whose operand at a position it gives.
+pub type FusionFilter = fn(&Ir, GenericOp, GenericOp, usize) -> bool;
+
+/// The patterns of [`FuseElementwiseOps`] that leave reshapes where they are.
+pub fn fusion_patterns<'a>(is_wanted: FusionFilter) -> PatternSet<'a> {
+    folds()
+        .with(move |consumer, b| producers::fuse_producer(consumer, b, is_wanted))
+        .with(constants::read_fill_values)
+        .with(constants::inline_uniform_input)
+        .with(operands::forget_overwritten_inits)
+        .with(operands::drop_needless_operands)
+        .with(operands::break_unused_cycles)
 }
 
 /// The op that defines `value`, if nothing else uses any of its results, and it comes before `user`.

@@ -4,14 +4,15 @@ use terrace_affine::ApplyOp;
 use terrace_api::prelude::*;
 use terrace_linalg::{GenericOp, IndexOp, IteratorType, Structured, YieldOp};
 
-use super::{covers_loops, private_producer, tensor_body};
+use super::{FusionFilter, covers_loops, private_producer, tensor_body};
 
 /// Each fusion moves both bodies, so without a bound on their ops and operands a chain would take quadratic time.
 const LARGEST_FUSED_OP: usize = 512;
 
-pub fn fuse_producer(consumer: GenericOp, b: &mut Builder<'_>) -> Option<()> {
-    let inputs = consumer.range_of(b, GenericOp::INPUTS);
-    inputs.into_iter().find_map(|position| Fusion::plan(b, consumer, position))?.apply(b)
+pub fn fuse_producer(consumer: GenericOp, b: &mut Builder<'_>, is_wanted: FusionFilter) -> Option<()> {
+    let mut plans =
+        consumer.range_of(b, GenericOp::INPUTS).filter_map(|position| Fusion::plan(b, consumer, position));
+    plans.find(|plan| is_wanted(b, plan.producer, consumer, plan.position))?.apply(b)
 }
 
 struct Fusion {
