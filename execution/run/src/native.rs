@@ -39,7 +39,7 @@ impl TrustedProgram {
         self.0.signature()
     }
 
-    /// Calls the function on copies of `arguments`.
+    /// Calls the function, which leaves `arguments` as they are.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
         self.0.call(arguments)
     }

@@ -27,7 +27,10 @@ impl Array {
         };
         let signed = |numbers: &[u64]| numbers.iter().map(|number| number.cast_signed()).collect::<Vec<_>>();
         ensure!(header.shape().len() <= MAX_RANK, "it has more than {MAX_RANK} dimensions");
-        let mut array = Self::new(element, &signed(header.shape()), file.to_vec())?;
+        let mut bytes = Vec::with_capacity(file.len());
+        terrace_runtime::ask_for_huge_pages(std::ptr::slice_from_raw_parts(bytes.as_ptr(), file.len()));
+        bytes.extend_from_slice(file);
+        let mut array = Self::new(element, &signed(header.shape()), bytes)?;
         let size = element.size();
         if header.order() == Order::Fortran {
             array.bytes.clear();

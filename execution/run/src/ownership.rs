@@ -1,7 +1,10 @@
 //! Who frees what. The buffers that the lowering makes are freed for the program, and its own memrefs are left to it.
 
 use terrace_api::prelude::*;
-use terrace_bufferization::{DeallocOp, DeallocTensorOp, MANUAL_DEALLOCATION, ToBufferOp, copy_as};
+use terrace_bufferization::{
+    DeallocOp, DeallocTensorOp, MANUAL_DEALLOCATION, MaterializeInDestinationOp, ToBufferOp, WRITABLE,
+    copy_as,
+};
 use terrace_func::{CallIndirectOp, FuncOp, ReturnOp};
 use terrace_memref::{AllocOp, RankOp};
 use terrace_sparse_tensor::{ArrayOp, LevelArrayOp};
@@ -25,6 +28,24 @@ pub fn set_program_buffers_apart(ir: &mut Ir, module: Op) -> bool {
     }
     edit_memref_results(ir, module, |marks| marks.with_entry(Name::new(MANUAL_DEALLOCATION), Attr::UNIT));
     true
+}
+
+/// Forbids `function` to write to its tensor arguments, so that a call need not copy them, and tells for each
+/// argument whether that was done. A program that asks for writes in place is left as it is.
+pub fn protect_tensors(ir: &mut Ir, function: FuncOp) -> Vec<bool> {
+    let is_in_place = |op: Op| op.is::<MaterializeInDestinationOp>(ir);
+    let may_protect = !ir.root().pre_order(ir).any(is_in_place);
+    let inputs = function.function_type(ir).as_function().unwrap_or_default().0;
+    let protect = |(index, ty): (usize, &Type)| {
+        let marks = function.part_attrs(ir, SignaturePart::Argument, index);
+        let is_protected = may_protect && ty.is_tensor() && marks.get(WRITABLE) != Some(Attr::TRUE);
+        (is_protected, if is_protected { marks.with_entry(Name::new(WRITABLE), Attr::FALSE) } else { marks })
+    };
+    let (protected, marks): (Vec<_>, Vec<_>) = inputs.iter().enumerate().map(protect).collect();
+    if protected.contains(&true) {
+        ir.builder().set_attr_of(function, FuncOp::ARG_ATTRS, Attr::array(&marks));
+    }
+    protected
 }
 
 /// Removes the marks from functions and calls, on which they mean nothing to later passes.

@@ -17,7 +17,7 @@ use crate::native;
 use crate::sparse::Argument;
 use crate::{Array, Element, LowerToLlvm, Signature, entry, ownership, sparse};
 
-/// The alignment of array arguments, which suits the widest vectors.
+/// The alignment of the copies of arguments, which suits the widest vectors.
 const ALIGNMENT: usize = 64;
 
 /// What makes the machine code.
@@ -101,6 +101,8 @@ pub(crate) struct Code {
     finish: usize,
     /// For each result, the address of `free` if the caller owns its buffer.
     frees: Vec<Option<usize>>,
+    /// For each argument, whether the function is known not to write to it.
+    is_read_only: Vec<bool>,
     is_checked: bool,
     /// The lock is never taken: it only lets threads share what nobody touches.
     _code: Mutex<Box<dyn Any + Send>>,
@@ -124,6 +126,8 @@ impl Code {
         let is_given =
             |position| function.is_some_and(|function| ownership::gives_away(ir, function, position));
         let given: Vec<_> = (0..signature.results.len()).map(is_given).collect();
+        let is_read_only =
+            function.map_or_else(Vec::new, |function| ownership::protect_tensors(ir, function));
         let lowering = LowerToLlvm::for_runtime(passes, settings.backend.target()).checked(is_checked);
         let frees_buffers = lowering.at_level(settings.opt_level).lower(ir, module)?;
         let (name, word_count) = entry::add_wrapper(ir, entry)?;
@@ -153,6 +157,7 @@ impl Code {
             start,
             finish,
             frees: given.into_iter().map(|is_given| free.filter(|_| is_given)).collect(),
+            is_read_only,
             is_checked,
             _code: Mutex::new(code),
             _libraries: libraries,
@@ -179,10 +184,11 @@ impl Code {
     /// Runs the global destructors.
     pub fn finish(&self) {
         native::call(self.finish, 0);
+        terrace_runtime::release_kept_buffers();
         terrace_runtime::flush();
     }
 
-    /// Calls the function on copies of `arguments`, since it may write to them.
+    /// Calls the function, on copies of those `arguments` that it may write to.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
         self.declared.as_ref().unwrap_or(&self.signature).check(arguments)?;
         let listed = self.call_dense(&sparse::spread_arguments(arguments))?;
@@ -192,8 +198,12 @@ impl Code {
 
     fn call_dense(&self, arguments: &[Argument<'_>]) -> Result<Outcome> {
         let (mut words, mut copies) = (Vec::new(), Vec::new());
-        for ((ty, _), array) in self.signature.inputs.iter().zip(arguments) {
+        for (index, ((ty, _), array)) in self.signature.inputs.iter().zip(arguments).enumerate() {
+            let is_aligned = array.bytes.as_ptr().addr().is_multiple_of(array.element.size());
             match ty.is_shaped() {
+                true if is_aligned && self.is_read_only.get(index) == Some(&true) => {
+                    push_descriptor(array, array.bytes.as_ptr().expose_provenance(), 0, &mut words);
+                }
                 true => copies.push((ty, array, pass_array(array, &mut words))),
                 false => words.extend(array.bytes.chunks(array.element.part_size()).map(word)),
             }
@@ -225,7 +235,9 @@ impl Code {
         // Two results may be views of one buffer.
         buffers.sort_unstable();
         buffers.dedup();
-        buffers.retain(|&(_, buffer)| copies.iter().all(|(.., copy)| copy.as_ptr().addr() != buffer));
+        let passed =
+            || copies.iter().map(|(.., copy)| &copy[..]).chain(arguments.iter().map(|array| array.bytes));
+        buffers.retain(|&(_, buffer)| passed().all(|memory| memory.as_ptr().addr() != buffer));
         buffers.into_iter().for_each(|(free, buffer)| native::call(free, buffer));
         let memrefs = copies.iter().filter(|(ty, ..)| ty.is_memref()).map(|(_, array, copy)| {
             Array::from_memory(
@@ -248,10 +260,13 @@ fn pass_array(array: &Argument<'_>, words: &mut Vec<u64>) -> Vec<u8> {
     let mut copy = vec![0; array.bytes.len() + ALIGNMENT];
     let padding = padding(&copy);
     copy[padding..][..array.bytes.len()].copy_from_slice(array.bytes);
-    let allocated = copy.as_mut_ptr().expose_provenance();
+    push_descriptor(array, copy.as_mut_ptr().expose_provenance(), padding, words);
+    copy
+}
+
+fn push_descriptor(array: &Argument<'_>, allocated: usize, padding: usize, words: &mut Vec<u64>) {
     words.extend([allocated as u64, (allocated + padding) as u64, 0]);
     words.extend(array.shape.iter().chain(&row_major_strides(&array.shape)).map(|size| size.cast_unsigned()));
-    copy
 }
 
 /// Copies a memref whose sizes and strides are `extents`.

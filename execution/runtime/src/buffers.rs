@@ -48,7 +48,7 @@ pub unsafe extern "C" fn free(buffer: *mut c_void) {
     if (LEAST_KEPT_BYTES..=MOST_KEPT_BYTES).contains(&size) {
         let (kept, entry) = (&mut *kept(), (buffer.expose_provenance(), size));
         if kept.contains(&entry) {
-            crate::exports::fail(b"error: a buffer is freed twice");
+            crate::fail(b"error: a buffer is freed twice");
         }
         kept.push(entry);
         release_beyond(kept, MOST_KEPT_BYTES);

@@ -28,8 +28,8 @@ mod random;
 #[allow(unsafe_code, reason = "takes pointers from generated code")]
 mod sparse;
 
-pub use failure::{fail, report_crashes, send_failures_to};
 pub use buffers::{ask_for_huge_pages, release_kept_buffers};
+pub use failure::{fail, report_crashes, send_failures_to};
 pub use libraries::SharedLibraries;
 pub use output::flush;
 pub use pool::{MAX_THREADS, for_each_task, thread_count, with_threads};

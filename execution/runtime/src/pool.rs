@@ -9,8 +9,8 @@ use std::ffi::c_void;
 use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize};
-use std::sync::{LazyLock, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::{LazyLock, Mutex, Once};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -75,6 +75,9 @@ static CURRENT: Padded<(AtomicPtr<Job>, AtomicUsize)> =
 /// The owners of the shares after the first. Whoever holds the lock may start a job.
 static HELPERS: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
 
+/// Set in the child of a fork, which has none of the helpers.
+static HAS_FORKED: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
     static LIMIT: Cell<Option<NonZeroUsize>> = const { Cell::new(None) };
 }
@@ -115,6 +118,9 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
         // SAFETY: as the caller promises.
         return (0..count).for_each(|number| unsafe { task(data, number) });
     };
+    if HAS_FORKED.load(Relaxed) && HAS_FORKED.swap(false, Relaxed) {
+        helpers.clear();
+    }
     // If the system grants no more threads, the caller steals their shares.
     while helpers.len() + 1 < threads
         && let Some(helper) = start_helper(helpers.len() + 1)
@@ -137,6 +143,12 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
 }
 
 fn start_helper(index: usize) -> Option<Thread> {
+    extern "C" fn note_fork() {
+        HAS_FORKED.store(true, Relaxed);
+    }
+    static WATCH_FOR_FORKS: Once = Once::new();
+    // SAFETY: the handler only sets a flag.
+    WATCH_FOR_FORKS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(note_fork)) });
     let serve = move || {
         loop {
             wait_until(|| !SHARES[index].is_empty(), thread::park);

@@ -5,10 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ffi::c_void;
 use std::sync::{Mutex, PoisonError};
 
-#[cfg(target_vendor = "apple")]
-use libc::malloc_size as usable_size;
-#[cfg(not(target_vendor = "apple"))]
-use libc::malloc_usable_size as usable_size;
+use crate::buffers::usable_size;
 
 const MOST_BYTES: usize = 64 << 20;
 const MOST_BUFFERS: usize = 1 << 16;
