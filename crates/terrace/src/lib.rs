@@ -56,6 +56,8 @@ use terrace_driver::{Import, Translation};
 pub use terrace_driver::{Opt, Translate};
 #[cfg(feature = "loops")]
 pub use terrace_integer_sets as integer_sets;
+#[cfg(feature = "loops")]
+pub use terrace_linalg_optimizer as linalg_optimizer;
 #[cfg(feature = "llvm")]
 pub use terrace_llvm_ir as llvm_ir;
 #[cfg(feature = "loops")]
@@ -97,6 +99,8 @@ pub fn context() -> Context {
 pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
+    #[cfg(feature = "loops")]
+    linalg_optimizer::register(&mut registry);
     #[cfg(feature = "loops")]
     loop_optimizer::register(&mut registry);
     #[cfg(feature = "loops")]

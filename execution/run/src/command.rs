@@ -19,7 +19,7 @@ use terrace_tensor::SparseFormat;
 
 use crate::flags::{FLAGS, Options};
 use crate::program::Code;
-use crate::{Array, Backend, Element, LowerToLlvm, Settings, Signature, TrustedProgram};
+use crate::{Array, Backend, Element, LowerToLlvm, Settings, Signature, TrustedProgram, entry};
 
 /// A tool with mlir-runner's command line, over a choice of dialects and passes.
 pub struct Run {
@@ -63,12 +63,18 @@ impl Run {
 
     fn emit_object(&self, ir: &mut Ir, settings: &Settings, path: &Path) -> Result {
         let module = ir.root();
-        LowerToLlvm::new(&self.passes, Backend::Llvm.target())
+        LowerToLlvm::new(&self.passes, settings.backend.target())
             .checked(settings.is_checked)
             .at_level(settings.opt_level)
             .lower(ir, module)?;
         module.verify(ir)?;
-        let object = terrace_llvm_jit::emit_object(ir, module, settings.opt_level)?;
+        let object = match settings.backend {
+            Backend::Cranelift => {
+                let hooks = entry::add_start_and_finish(ir)?;
+                terrace_cranelift::emit_object(ir, module, settings.opt_level, hooks)?
+            }
+            Backend::Llvm => terrace_llvm_jit::emit_object(ir, module, settings.opt_level)?,
+        };
         let written =
             OutputFile::open(path).and_then(|mut file| file.write_all(&object).and_then(|()| file.commit()));
         check_written(written, Some(path))

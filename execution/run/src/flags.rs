@@ -116,7 +116,7 @@ pub const FLAGS: &[Flag<Options>] = &[
     flag(
         "emit-object",
         Path(|o, path| o.object = Some(path.into())),
-        "Write an object file with LLVM, and run nothing",
+        "Write an object file, and run nothing",
     ),
     flag("O0", Switch(|o, on| o.optimise(on, 0)), "Do not optimise the machine code"),
     flag("O1", Switch(|o, on| o.optimise(on, 1)), "Optimise a little"),

@@ -9,11 +9,13 @@ use crate::{checks, ownership};
 
 const MODULE: &str = "builtin.module";
 
-const TO_LINALG: &str = "convert-elementwise-to-linalg";
+const TO_LINALG: &str = "convert-elementwise-to-linalg, linalg-decompose-softmax";
 const SPARSE: &str = "lower-sparse-storage";
 const SPARSE_WITH_RUNTIME: &str = "lower-sparse-storage{runtime}";
-const TO_BUFFERS: &str = "convert-tensor-to-linalg, canonicalize, \
-    one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
+const SIMPLIFY_TENSORS: &str = "convert-tensor-to-linalg, canonicalize";
+const OPTIMIZE_TENSORS: &str = "func.func(optimize-linalg)";
+const TO_BUFFERS: &str =
+    "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
 const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
 const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
     expand-realloc, expand-strided-metadata, lower-affine";
@@ -50,7 +52,7 @@ impl LowerToLlvm {
         Self { is_checked, ..self }
     }
 
-    /// The same with the loop optimiser, unless `opt_level` is 0.
+    /// The same with the optimisers, unless `opt_level` is 0.
     pub(crate) fn at_level(self, opt_level: u8) -> Self {
         Self { optimizes: opt_level > 0, ..self }
     }
@@ -77,16 +79,23 @@ impl LowerToLlvm {
             run(ir, &sparse_kernels)?;
             run(ir, if self.target.has_runtime { SPARSE_WITH_RUNTIME } else { SPARSE })?;
         }
+        // A checked program must fail at the first bad access in the order of its source.
+        let optimizes = self.optimizes && !self.is_checked;
         if has_tensors {
+            run(ir, SIMPLIFY_TENSORS)?;
+            if optimizes {
+                run(ir, OPTIMIZE_TENSORS)?;
+            }
             run(ir, TO_BUFFERS)?;
         }
         if has_tensors && frees_buffers {
             run(ir, FREE_BUFFERS)?;
             ownership::remove_marks(ir, module);
         }
-        // A checked program must fail at the first bad access in the order of its source.
-        if self.optimizes && !self.is_checked {
-            run(ir, &format!("optimize-loops{{{}}}", self.target))?;
+        if optimizes {
+            let target = self.target;
+            run(ir, &format!("outline-linalg-kernels{{{target}}}, convert-linalg-to-affine-loops"))?;
+            run(ir, &format!("optimize-loops{{{target}}}"))?;
         }
         run(ir, TO_LOOPS)?;
         if self.target.has_runtime {
@@ -108,7 +117,7 @@ impl Pass for LowerToLlvm {
         let checked =
             PassOption::new("checked", "Assert that each access is in bounds", &mut self.is_checked);
         let mut options = self.target.options();
-        options.push(PassOption::new("optimize", "Run the loop optimiser", &mut self.optimizes));
+        options.push(PassOption::new("optimize", "Run the linalg and loop optimisers", &mut self.optimizes));
         options.into_iter().chain([checked]).collect()
     }
 

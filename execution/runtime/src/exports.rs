@@ -40,9 +40,11 @@ pub fn helper(name: &str) -> Option<usize> {
         "_mlir_ciface_stdSortF32" => sort::<f32> as Address,
         "_mlir_ciface_stdSortF64" => sort::<f64> as Address,
         "memrefCopy" => copy as Address,
-        "malloc" | "mlirAlloc" | "_mlir_memref_to_llvm_alloc" => allocate as Address,
+        "malloc" | "mlirAlloc" | "_mlir_memref_to_llvm_alloc" => crate::buffers::malloc as Address,
         "mlirAlignedAlloc" | "_mlir_memref_to_llvm_aligned_alloc" => allocate_aligned as Address,
-        "mlirFree" | "mlirAlignedFree" | "_mlir_memref_to_llvm_free" => libc::free as Address,
+        "free" | "mlirFree" | "mlirAlignedFree" | "_mlir_memref_to_llvm_free" => {
+            crate::buffers::free as Address
+        }
         "__truncsfhf2" => truncate::<f32, 10> as Address,
         "__truncdfhf2" => truncate::<f64, 10> as Address,
         "__truncsfbf2" => truncate::<f32, 7> as Address,
@@ -50,8 +52,6 @@ pub fn helper(name: &str) -> Option<usize> {
         "__extendhfsf2" => extend_to_f32::<10> as Address,
         "__extendhfdf2" => extend_to_f64::<10> as Address,
         "__extendbfsf2" => extend_to_f32::<7> as Address,
-        "malloc" => crate::buffers::malloc as Address,
-        "free" => crate::buffers::free as Address,
         "terrace_contract_f32" => crate::contraction::contract::<f32> as Address,
         "terrace_contract_f64" => crate::contraction::contract::<f64> as Address,
         "terrace_run_tasks" => crate::pool::run_tasks as Address,
@@ -165,27 +165,6 @@ unsafe extern "C" fn sort<T: Copy + PartialOrd>(count: usize, descriptor: *const
     let is_nan = |element: &T| element.partial_cmp(element) != Some(Ordering::Equal);
     elements.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or_else(|| is_nan(a).cmp(&is_nan(b))));
     view.assign(elements);
-}
-
-/// C's `malloc`. A large block asks for huge pages, since faulting in small ones costs more than filling them.
-extern "C" fn allocate(size: usize) -> *mut c_void {
-    let memory = unsafe { libc::malloc(size) };
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        if size >= 2 * HUGE_PAGE && !memory.is_null() {
-            let skipped = memory.align_offset(HUGE_PAGE);
-            // This is advice on whole pages within the block, and a refusal changes nothing.
-            unsafe {
-                libc::madvise(
-                    memory.add(skipped),
-                    (size - skipped) / HUGE_PAGE * HUGE_PAGE,
-                    libc::MADV_HUGEPAGE,
-                )
-            };
-        }
-    }
-    memory
 }
 
 extern "C" fn allocate_aligned(alignment: usize, size: usize) -> *mut c_void {

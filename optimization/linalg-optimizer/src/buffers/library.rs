@@ -12,14 +12,19 @@ use terrace_memref::{AllocaOp, ExtractAlignedPointerAsIndexOp, ExtractStridedMet
 
 use crate::contraction::Contraction;
 
-/// Replaces `op`, and with it a `fill` of its result with zeros.
-pub fn call_runtime(b: &mut Builder<'_>, op: GenericOp, fill: Option<Op>) -> Option<()> {
-    let Contraction { product, sum } = Contraction::of(b, op)?;
-    let is_free = product.fastmath(b).contains(FastMathFlags::CONTRACT)
-        && sum.fastmath(b).contains(FastMathFlags::CONTRACT | FastMathFlags::REASSOC);
+/// Whether `op` is a sum of products that may be reordered and rounded as the runtime does.
+pub fn can_compute(ir: &Ir, op: GenericOp) -> bool {
+    let is_free = |Contraction { product, sum }| {
+        product.fastmath(ir).contains(FastMathFlags::CONTRACT)
+            && sum.fastmath(ir).contains(FastMathFlags::CONTRACT | FastMathFlags::REASSOC)
+    };
     let is_plain = |ty: Type| ty.strides_and_offset().is_some() && ty.memory_space().is_none();
-    (is_free && op.operand_types(b).into_iter().all(is_plain)).then_some(())?;
-    let (element, maps) = (sum.result(b).ty(b), op.operand_maps(b));
+    Contraction::of(ir, op).is_some_and(is_free) && op.operand_types(ir).into_iter().all(is_plain)
+}
+
+/// Replaces an `op` that the runtime [can compute](can_compute), and with it a `fill` of its result with zeros.
+pub fn call_runtime(b: &mut Builder<'_>, op: GenericOp, fill: Option<Op>) -> Option<()> {
+    let (element, maps) = (op.operand(b, 0).ty(b).element_type()?, op.operand_maps(b));
     let moves: Vec<_> = maps.iter().map(|&map| moves_of(map)).collect::<Option<_>>()?;
     let (name, sizes) = (declare(b, *op, element)?, op.loop_sizes(b)?);
 

@@ -40,12 +40,13 @@ impl Pass for OutlineKernels {
                 spell_out_copy(&mut Builder::before(ir, copy), copy);
             }
             let ops: Vec<_> = function.pre_order_in_body(ir).filter(|&op| is_kernel(ir, op)).collect();
-            // Backwards, so that an op takes the fill of its result along.
+            // Backwards, so that a sum of products takes the fill of its result along.
             for op in ops.into_iter().rev() {
                 if op.is_erased(ir) {
                     continue;
                 }
-                let ops: SmallVec<[Op; 2]> = fill_before(ir, op).into_iter().chain([op]).collect();
+                let fill = fill_before(ir, op).filter(|_| self.is_for_runtime(ir, op));
+                let ops: SmallVec<[Op; 2]> = fill.into_iter().chain([op]).collect();
                 let outline = Outline::of(ir, &ops);
                 let number = kernels.len();
                 let name = *kernels.entry(outline.tokens.clone()).or_insert_with(|| {
@@ -63,6 +64,10 @@ impl Pass for OutlineKernels {
 }
 
 impl OutlineKernels {
+    fn is_for_runtime(&self, ir: &Ir, op: Op) -> bool {
+        self.target.has_runtime && op.cast(ir).is_some_and(|op| library::can_compute(ir, op))
+    }
+
     fn define(&self, b: &mut Builder<'_>, name: Name, ops: &[Op], outline: &Outline) {
         let types = types_of(b, &outline.parameters);
         let function = FuncOp::build(b, name, Type::function(&types, &[]));
@@ -81,9 +86,8 @@ impl OutlineKernels {
             let generic =
                 op.cast::<GenericOp>(b).or_else(|| generalize(op, b)).expect("the op is structured");
             b.point = InsertPoint::before(generic);
-            if !(self.target.has_runtime
-                && library::call_runtime(b, generic, fill_before(b, *generic)).is_some())
-            {
+            let fill = fill_before(b, *generic);
+            if !self.is_for_runtime(b, *generic) || library::call_runtime(b, generic, fill).is_none() {
                 collapse::merge_loops(b, generic);
             }
         }
