@@ -114,7 +114,7 @@ fn row_bytes(ir: &Ir, op: Op) -> Option<u64> {
     ];
     accesses.contains(&op.def(ir)).then_some(())?;
     let types = op.iter_operands(ir).chain(op.iter_results(ir)).map(|value| value.ty(ir));
-    let row = types.filter(|ty| ty.is_vector()).last()?;
+    let row = types.rev().find(|ty| ty.is_vector())?;
     let &[lanes] = row.shape()? else { return None };
     Some((lanes as u64).saturating_mul(row.element_type()?.storage_width()?.into()).div_ceil(8))
 }
