@@ -40,6 +40,8 @@ pub struct Plan {
     /// How many loops it takes to pick an element of the result. Within those, the element stays in a register.
     pub element_depth: usize,
     pub lanes: Option<Lanes>,
+    /// Whether the entries that repeat a coordinate are one iteration, and not one each.
+    pub groups_runs: bool,
     /// The sparse tensor that the kernel accumulates into, if it starts from nothing instead and is joined later.
     pub addend: Option<Value>,
 }
@@ -54,6 +56,7 @@ impl Plan {
             order: Vec::new(),
             element_depth: 0,
             lanes: None,
+            groups_runs: true,
             addend: None,
         };
         plan.choose_destination(b, kernel);
@@ -72,6 +75,7 @@ impl Plan {
         plan.order = order::choose(b, kernel, &plan.walked, &leading)?;
         plan.choose_lanes(b, kernel, target);
         plan.element_depth = depth_of(&plan.order, loops_of(&kernel.output().subscripts));
+        plan.groups_runs = needs_order || plan.sums_along_runs(kernel);
         Some(plan)
     }
 
@@ -169,6 +173,15 @@ impl Plan {
             || kernel.operands[only].distinct_loops().is_none()
             || !has_unique_entries(kernel, only)
             || self.may_write(ir, kernel, |_| false)
+    }
+
+    /// Whether an element of the result can stay in a register for each run of a level that repeats coordinates.
+    fn sums_along_runs(&self, kernel: &Kernel) -> bool {
+        self.walked.iter().map(|&index| &kernel.operands[index]).any(|operand| {
+            let depth = |levels: usize| depth_of(&self.order, loops_of(&operand.subscripts[..levels]));
+            let repeating = operand.levels().iter().position(|level| !level.is_unique);
+            repeating.is_some_and(|level| (depth(level + 1)..depth(operand.levels().len())).contains(&self.element_depth))
+        })
     }
 
     /// A parallel loop moves out of the reductions, so that its strips stay in registers while those run.

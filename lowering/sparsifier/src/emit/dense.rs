@@ -53,10 +53,12 @@ impl Emitter<'_> {
             let (copy, end, zero) = (b.saturating_sub(task, 1), b.mul(task, length), b.zero(element));
             let start = b.mul(copy, length);
             fill(b, self.target, copies, [start, end], zero);
-            let [own, shared] =
-                [(copies, start), (buffer, first)].map(|(buffer, at)| view(b, buffer, at, &sizes));
-            let is_first = b.compare(Eq, task, 0);
-            let sink = Sink::Dense(b.select(is_first, shared, own));
+            let (is_first, ty) = (b.compare(Eq, task, 0), view(b, buffer, first, &sizes).ty(b));
+            let [shared, own] = [(buffer, first), (copies, start)].map(|(buffer, offset)| {
+                let sizes = &sizes;
+                move |b: &mut Builder<'_>| smallvec![view(b, buffer, offset, sizes)]
+            });
+            let sink = Sink::Dense(b.if_else(is_first, &[ty], shared, own)[0]);
             self.run(b, sink, share, &[]);
         });
 

@@ -4,6 +4,7 @@ use terrace_affine::ApplyOp;
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::Ult;
 use terrace_sparse_storage::{Emit, Levels};
+use terrace_sparse_tensor::Level;
 
 use super::element::Sink;
 use super::flag::Flag;
@@ -265,6 +266,7 @@ impl Nest<'_> {
         let stride = stride_along(subscript, self.plan.order[point.depth])?;
         let shift = subscript.as_dim().is_none().then(|| self.subscript(b, point, subscript));
         let window = (is_partial || shift.is_some()).then_some(range);
+        let level = Level { is_unique: level.is_unique || !self.plan.groups_runs, ..level };
         Some(Walker::start(b, (levels, level), cursor, (stride, shift), window))
     }
 }

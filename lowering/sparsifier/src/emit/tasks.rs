@@ -35,7 +35,7 @@ const WORKSPACE_COST: i64 = 16;
 const WORK_PER_COPIED_ELEMENT: i64 = 3;
 
 /// How many iterations of dense loops a task must have for each row that it walks again.
-const WORK_PER_REPEATED_ROW: i64 = 24;
+const WORK_PER_REPEATED_ROW: i64 = 64;
 
 /// The tasks of a kernel, of which there may be just one.
 #[derive(Clone, Copy)]

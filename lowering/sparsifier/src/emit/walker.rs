@@ -178,7 +178,21 @@ impl<'l> Walker<'l> {
 
 /// The first position in `range` whose coordinate is at least `wanted`.
 fn search(b: &mut Builder<'_>, levels: &Levels, level: usize, range: [Value; 2], wanted: Value) -> Value {
-    bisect(b, range, wanted, |b, position| levels.coordinate(b, level, position))
+    let ([start, end], key) = (range, |b: &mut Builder<'_>, position| levels.coordinate(b, level, position));
+    if level == 0 {
+        return bisect(b, range, wanted, key);
+    }
+    // In a banded matrix, most rows lie wholly on one side.
+    let is_before = |b: &mut Builder<'_>, position| {
+        let coordinate = key(b, position);
+        Flag::When(b.compare(Ult, coordinate, wanted))
+    };
+    Flag::When(b.compare(Ult, start, end)).then_or(b, start, |b| {
+        is_before(b, start).then_or(b, start, |b| {
+            let last = b.sub(end, 1);
+            is_before(b, last).not(b).then_or(b, end, |b| bisect(b, [start, last], wanted, key))
+        })
+    })
 }
 
 /// The first number in `range` whose `key`, which never falls, is at least `wanted`; or else the end.
