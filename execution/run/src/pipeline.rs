@@ -20,8 +20,8 @@ const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
 const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
     expand-realloc, expand-strided-metadata, lower-affine";
 const TO_THREADS: &str = "outline-threaded-loops";
-const TO_BRANCHES: &str = "loop-invariant-code-motion, cse, convert-scf-to-cf, convert-complex-to-standard, \
-    arith-expand, arith-emulate-small-floats, convert-vector-to-llvm";
+const TO_BRANCHES: &str = "loop-invariant-code-motion, cse, convert-scf-to-cf{rotate-loops}, \
+    convert-complex-to-standard, arith-expand, arith-emulate-small-floats, convert-vector-to-llvm";
 const CLEAN_UP: &str = "reconcile-unrealized-casts";
 
 /// Lowers a module from any level to the llvm dialect. An op that is left over is an error.

@@ -180,7 +180,9 @@ impl Plan {
         self.walked.iter().map(|&index| &kernel.operands[index]).any(|operand| {
             let depth = |levels: usize| depth_of(&self.order, loops_of(&operand.subscripts[..levels]));
             let repeating = operand.levels().iter().position(|level| !level.is_unique);
-            repeating.is_some_and(|level| (depth(level + 1)..depth(operand.levels().len())).contains(&self.element_depth))
+            repeating.is_some_and(|level| {
+                (depth(level + 1)..depth(operand.levels().len())).contains(&self.element_depth)
+            })
         })
     }
 

@@ -69,10 +69,57 @@ pub fn lower_for(b: &mut Builder<'_>, op: ForOp) {
     BranchOp::build(b, &first, header);
 
     b.point = InsertPoint::End(header);
-    let below = if op.unsigned_cmp(b) { CmpIPredicate::Ult } else { CmpIPredicate::Slt };
-    let goes_on = b.compare(below, counter, op.upper_bound(b));
+    let goes_on = is_in_range(b, op, counter);
     CondBranchOp::build(b, goes_on, &[], &[], body, exit);
     b.replace_op(op, &header.arguments(b)[1..]);
+}
+
+fn is_in_range(b: &mut Builder<'_>, op: ForOp, counter: Value) -> Value {
+    let below = if op.unsigned_cmp(b) { CmpIPredicate::Ult } else { CmpIPredicate::Slt };
+    b.compare(below, counter, op.upper_bound(b))
+}
+
+/// Each iteration takes one branch, where a loop that is tested at its start takes two.
+pub fn lower_rotated_for(b: &mut Builder<'_>, op: ForOp) {
+    let (body, end, exit) = (op.block(b), op.yield_op(b), split_after(b, *op));
+    let enter_or_leave = |b: &mut Builder<'_>, counter: Value, carried: Values| {
+        let arguments: Values = [counter].into_iter().chain(carried).collect();
+        let goes_on = is_in_range(b, op, counter);
+        CondBranchOp::build(b, goes_on, &arguments, &arguments[1..], body, exit)
+    };
+    let (counter, first, inits, next) =
+        (op.induction_variable(b), op.lower_bound(b), op.inits(b), end.values(b));
+    hoist(b, op.body(b), exit);
+    let latch = b.at(InsertPoint::before(end), |b| {
+        let following = b.binary(AddIOp::def(), counter, op.step(b));
+        enter_or_leave(b, following, next)
+    });
+    pass_on_loop_hints(b, *op, *latch);
+    b.erase_op(end);
+    enter_or_leave(b, first, inits);
+    replace_by_arguments(b, *op, exit);
+}
+
+/// Like [`lower_rotated_for`]. The first region, which is written twice, must hold no other.
+pub fn lower_rotated_while(b: &mut Builder<'_>, op: WhileOp) {
+    let (before, body, test, end) =
+        (op.before_block(b), op.after_block(b), op.condition_op(b), op.yield_op(b));
+    let (ops, exit) = (before.ops_without_terminator(b).collect::<Vec<_>>(), split_after(b, *op));
+    let enter_or_leave = |b: &mut Builder<'_>, carried: Values| {
+        let mut mapping = Mapping::new();
+        mapping.map_all(&before.arguments(b), &carried);
+        ops.iter().for_each(|&op| _ = b.clone_op(op, &mut mapping));
+        let passed: Values = test.values(b).into_iter().map(|value| mapping.value(value)).collect();
+        let goes_on = mapping.value(test.condition(b));
+        CondBranchOp::build(b, goes_on, &passed, &passed, body, exit)
+    };
+    let (inits, next) = (op.inits(b), end.values(b));
+    hoist(b, op.after(b), exit);
+    let latch = b.at(InsertPoint::before(end), |b| enter_or_leave(b, next));
+    pass_on_loop_hints(b, *op, *latch);
+    b.erase_op(end);
+    enter_or_leave(b, inits);
+    replace_by_arguments(b, *op, exit);
 }
 
 pub fn lower_if(b: &mut Builder<'_>, op: IfOp) {

@@ -9,10 +9,14 @@ use terrace_memref::AllocaScopeOp;
 use terrace_rewrite::{Pass, PassContext, PassOption, for_each_body, ops_in_body};
 use terrace_scf::{ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp};
 
+/// The longest test of an `scf.while` that rotation writes twice.
+const MOST_REPEATED_OPS: usize = 16;
+
 /// Turns the loops and conditionals of the scf dialect into blocks and branches.
 #[derive(Clone, Debug, Default)]
 pub struct ScfToCf {
     allow_pattern_rollback: bool,
+    rotate_loops: bool,
 }
 
 impl Pass for ScfToCf {
@@ -21,16 +25,23 @@ impl Pass for ScfToCf {
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         let doc = "Has no effect, since this pass never undoes a change";
-        vec![PassOption::new("allow-pattern-rollback", doc, &mut self.allow_pattern_rollback)]
+        vec![
+            PassOption::new("allow-pattern-rollback", doc, &mut self.allow_pattern_rollback),
+            PassOption::new(
+                "rotate-loops",
+                "Test once before each loop, and then at its end",
+                &mut self.rotate_loops,
+            ),
+        ]
     }
 
     fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
-        for_each_body(ir, op, lower_body).into_iter().collect()
+        for_each_body(ir, op, |ir, root| lower_body(ir, root, self.rotate_loops)).into_iter().collect()
     }
 }
 
 /// Outer ops go first, so that no block moves twice, and later ones before earlier, so that no op does.
-fn lower_body(ir: &mut Ir, root: Op) -> Result {
+fn lower_body(ir: &mut Ir, root: Op, rotates: bool) -> Result {
     let mut pending = ops_in_body(ir, root);
     pending.retain(|op| {
         op.region_count(ir) > 0 && op.def(ir).dialect == "scf" && !op.has(ir, Traits::Terminator)
@@ -40,11 +51,16 @@ fn lower_body(ir: &mut Ir, root: Op) -> Result {
         check_room_for_blocks(ir, op)?;
         let b = &mut Builder::before(ir, op);
         if let Some(op) = op.cast::<ForOp>(b) {
-            branches::lower_for(b, op);
+            if rotates { branches::lower_rotated_for(b, op) } else { branches::lower_for(b, op) }
         } else if let Some(op) = op.cast::<IfOp>(b) {
             branches::lower_if(b, op);
         } else if let Some(op) = op.cast::<WhileOp>(b) {
-            branches::lower_while(b, op);
+            let is_simple = op.before_block(b).ops(b).all(|op| op.region_count(b) == 0);
+            if rotates && is_simple && op.before_block(b).ops(b).count() <= MOST_REPEATED_OPS {
+                branches::lower_rotated_while(b, op)
+            } else {
+                branches::lower_while(b, op)
+            }
         } else if let Some(op) = op.cast::<IndexSwitchOp>(b) {
             branches::lower_switch(b, op);
         } else if let Some(op) = op.cast::<ExecuteRegionOp>(b) {
