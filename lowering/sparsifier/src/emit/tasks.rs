@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::Ult;
-use terrace_arith::ShRUIOp;
+use terrace_arith::ShLIOp;
 use terrace_math::CountLeadingZerosOp;
 use terrace_scf::{ParallelOp, ReduceOp};
 use terrace_sparse_storage::{Emit, Levels};
@@ -18,9 +18,6 @@ use crate::analysis::plan::Destination;
 
 const MOST_TASKS: i64 = 64;
 
-/// The most tasks that each repeat some work: a copy of the result, or a walk over the outer loops.
-const MOST_REPEATS: i64 = 8;
-
 /// Starting a row costs about as much as this many entries, mostly for the mispredicted end of its loop.
 const ROW_COST: i64 = 4;
 
@@ -31,11 +28,8 @@ const DENSE_ITERATIONS: i64 = 4;
 const ASSEMBLY_COST: i64 = 4;
 const WORKSPACE_COST: i64 = 16;
 
-/// How many times its own size in work a task must have for a copy of the result to pay.
-const WORK_PER_COPIED_ELEMENT: i64 = 3;
-
-/// How many iterations of dense loops a task must have for each row that it walks again.
-const WORK_PER_REPEATED_ROW: i64 = 64;
+/// Finding a task's part of a row costs about as much as this many iterations of a dense loop.
+const SEARCH_COST: i64 = 16;
 
 /// The tasks of a kernel, of which there may be just one.
 #[derive(Clone, Copy)]
@@ -126,10 +120,12 @@ impl Emitter<'_> {
         let work = b.mul(sparse_work, entry_cost);
         let (cost, most) = if overlap {
             let elements = self.result_length(b);
-            (1, repeats(b, work, elements, WORK_PER_COPIED_ELEMENT))
+            let copying = b.add(elements, grain / 2);
+            (1, affordable_tasks(b, work, copying))
         } else if position != outer {
             let dense_work = b.mul(load.entries, load.dense);
-            (1, repeats(b, dense_work, load.rows, WORK_PER_REPEATED_ROW))
+            let searching = b.mul(load.rows, SEARCH_COST);
+            (1, affordable_tasks(b, dense_work, searching))
         } else if let Some(length) = self.workspace_length() {
             let length = b.max(length, 1);
             (WORKSPACE_COST, b.div(work, length))
@@ -139,7 +135,9 @@ impl Emitter<'_> {
         let wanted = b.div(work, (grain / cost).max(1));
         let allowed = b.min(most, MOST_TASKS);
         let count = b.min(wanted, allowed);
-        let count = round_down_to_power_of_two(b, count);
+        // A power of two divides evenly among the usual numbers of threads.
+        let exponent = binary_logarithm(b, count);
+        let count = b.binary(ShLIOp::def(), 1, exponent);
         Some(Tasks { count, cuts: Some((position, self.cuts(b, position, count))), overlap })
     }
 
@@ -192,20 +190,24 @@ impl Emitter<'_> {
     }
 }
 
-/// How many tasks can each take on an extra `amount`, and still have `factor` times as much of `work`.
-fn repeats(b: &mut Builder<'_>, work: Value, amount: Value, factor: i64) -> Value {
-    let least = b.mul_add(amount, factor, 1);
-    let count = b.div(work, least);
-    b.min(count, MOST_REPEATS)
+/// How many tasks to cut `work` into if each adds `overhead`: about the root of their ratio.
+///
+/// A task's part of the work then outweighs the overhead of all tasks together, however few threads there are.
+fn affordable_tasks(b: &mut Builder<'_>, work: Value, overhead: Value) -> Value {
+    let divisor = b.max(overhead, 1);
+    let ratio = b.div(work, divisor);
+    let exponent = binary_logarithm(b, ratio);
+    let half = b.div(exponent, 2);
+    b.binary(ShLIOp::def(), 1, half)
 }
 
-/// A power of two divides evenly among the usual numbers of threads. Zero gives one.
-fn round_down_to_power_of_two(b: &mut Builder<'_>, number: Value) -> Value {
+/// Rounded down. That of zero is zero.
+fn binary_logarithm(b: &mut Builder<'_>, number: Value) -> Value {
     let positive = b.max(number, 1);
     let wide = b.cast_index(positive, Type::I64);
     let zeros = b.scalar(CountLeadingZerosOp::def(), &[wide], Type::I64);
-    let shift = b.cast_index(zeros, Type::INDEX);
-    b.binary(ShRUIOp::def(), i64::MIN, shift)
+    let zeros = b.cast_index(zeros, Type::INDEX);
+    b.sub(i64::from(u64::BITS - 1), zeros)
 }
 
 /// The coordinate in the top level, of this `size`, before which the part `task / count` of the work lies.
