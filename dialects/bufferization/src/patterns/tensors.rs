@@ -17,8 +17,17 @@ pub fn fold_to_tensor(op: ToTensorOp, b: &mut Builder<'_>) -> Option<Folded> {
     (tensor.ty(b) == op.result(b).ty(b)).then(|| tensor.into())
 }
 
+/// The buffer that the tensor was made from, unless bufferization has yet to keep its readers and writers apart.
+fn original_buffer(ir: &Ir, op: ToBufferOp) -> Option<Value> {
+    let tensor = op.tensor(ir);
+    let source = tensor.defined_by::<ToTensorOp>(ir)?;
+    let is_alone = tensor.has_one_use(ir) && source.parent_block(ir) == op.parent_block(ir);
+    let is_safe = if source.writable(ir) { is_alone } else { op.read_only(ir) };
+    (is_safe || !source.restrict(ir)).then(|| source.buffer(ir))
+}
+
 pub fn fold_to_buffer(op: ToBufferOp, b: &mut Builder<'_>) -> Option<Folded> {
-    let buffer = op.tensor(b).defined_by::<ToTensorOp>(b)?.buffer(b);
+    let buffer = original_buffer(b, op)?;
     (buffer.ty(b) == op.buffer(b).ty(b)).then(|| buffer.into())
 }
 
@@ -42,7 +51,7 @@ pub fn buffer_of_cast(op: ToBufferOp, b: &mut Builder<'_>) -> Option<()> {
 
 /// Takes the buffer that the tensor was made from, in the type that is wanted.
 pub fn buffer_of_buffer(op: ToBufferOp, b: &mut Builder<'_>) -> Option<()> {
-    let buffer = op.tensor(b).defined_by::<ToTensorOp>(b)?.buffer(b);
+    let buffer = original_buffer(b, op)?;
     (buffer != op.buffer(b)).then_some(())?;
     let converted = cast_or_copy(b, buffer, op.buffer(b).ty(b), 0)?;
     b.replace_op(op, &[converted]);
