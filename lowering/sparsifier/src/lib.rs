@@ -16,7 +16,7 @@ mod emit;
 use terrace_api::prelude::*;
 use terrace_linalg::{GenericOp, IteratorType, Structured, YieldOp};
 use terrace_rewrite::{Pass, PassContext, PassOption, PassRegistry};
-use terrace_sparse_storage::Emit;
+use terrace_sparse_storage::{Emit, is_number};
 use terrace_sparse_tensor::{ConvertOp, SparseFormat};
 use terrace_target::Target;
 
@@ -73,10 +73,15 @@ fn is_kernel(ir: &Ir, op: Op) -> bool {
         return false;
     };
     let types = op.operand_types(ir);
+    let sparse = types.iter().filter(|&&ty| SparseFormat::describes(ty)).map(|ty| ty.element_or_self());
+    let semiring = body.ops(ir).filter(|&inner| Rule::of_semiring(ir, inner).is_some());
+    // Whatever can be absent needs a zero.
+    let may_be_absent: Types = sparse.chain(semiring.map(|inner| inner.result(ir, 0).ty(ir))).collect();
     let only_reads = |inner: Op| has_only_effects(ir, inner, |effect| effect.kind == EffectKind::Read);
-    let is_sparse = types.iter().any(|&ty| SparseFormat::describes(ty))
-        || body.ops(ir).any(|inner| Rule::of_semiring(ir, inner).is_some());
-    is_sparse && !types.iter().any(|ty| ty.is_memref()) && body.ops_without_terminator(ir).all(only_reads)
+    !may_be_absent.is_empty()
+        && may_be_absent.into_iter().all(is_number)
+        && !types.iter().any(|ty| ty.is_memref())
+        && body.ops_without_terminator(ir).all(only_reads)
 }
 
 impl Sparsification {

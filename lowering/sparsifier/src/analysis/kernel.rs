@@ -2,11 +2,12 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::materialize_index;
-use terrace_linalg::Structured;
+use terrace_linalg::{IndexOp, Structured};
 use terrace_sparse_storage::Emit;
 use terrace_sparse_tensor::{ConvertOp, EncodingAttr, Level, LevelFormat, SparseFormat, infer_inverse};
 
 use super::body::{self, Body};
+use super::rules::Rule;
 
 /// Some loops, as bits.
 pub type Loops = u64;
@@ -74,6 +75,8 @@ pub struct Kernel {
     pub body: Body,
     /// The inputs that the body reads, and last the output.
     pub operands: Vec<Operand>,
+    /// What a `sparse_tensor.reduce` starts each element of the output from, computed ahead of the loops.
+    pub identity: Option<Value>,
     /// How often each loop runs.
     pub sizes: Values,
     /// How often each of the op's own loops runs.
@@ -84,7 +87,7 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Describes the result at `position`, unless it depends on another result or on a map with symbols.
+    /// Describes the result at `position`, unless it depends on another result or has no form in levels.
     pub fn of(b: &mut Builder<'_>, op: &dyn Structured, position: usize) -> Option<Self> {
         let (block, maps, values) = (op.scalar_body(b)?, op.operand_maps(b), op.as_op().operands(b));
         let (first_init, loop_count) = (op.dps_inputs(b).len(), op.loop_count(b));
@@ -107,8 +110,13 @@ impl Kernel {
         }
         let sizes: Values = op.loop_sizes(b)?.into_iter().map(|size| materialize_index(b, size)).collect();
         let body = Body::new(b, &ops, arguments, &sparse, yielded);
+        let identity = match body.identity(b) {
+            Some(identity) => Some(hoist(b, op.as_op(), block, identity)?),
+            None => None,
+        };
         let indices = (0..loop_count as u32).map(AffineExpr::dim).collect();
-        let mut kernel = Self { body, operands, extents: sizes.clone(), sizes, splits: Vec::new(), indices };
+        let mut kernel =
+            Self { body, operands, identity, extents: sizes.clone(), sizes, splits: Vec::new(), indices };
         kernel.split_loops(b);
         (0..kernel.operands.len()).for_each(|index| kernel.find_subscripts(index));
         Some(kernel)
@@ -233,6 +241,22 @@ impl Kernel {
             self.convert(b, index, Some(plain(format, format.dim_to_level)));
         }
     }
+}
+
+/// Computes a value of the body of `op` ahead of it, if it is the same at all points.
+fn hoist(b: &mut Builder<'_>, op: Op, block: Block, value: Value) -> Option<Value> {
+    let ((ops, needed), mut mapping) = (body::slice(b, block, value), Mapping::new());
+    for (argument, operand) in block.arguments(b).into_iter().zip(op.operands(b)) {
+        if needed.contains(&argument) && operand.ty(b).is_tensor() {
+            return None;
+        }
+        mapping.map(argument, operand);
+    }
+    if ops.iter().any(|op| op.is::<IndexOp>(b) || Rule::of_semiring(b, *op).is_some()) {
+        return None;
+    }
+    ops.into_iter().for_each(|op| _ = b.clone_op(op, &mut mapping));
+    Some(mapping.value(value))
 }
 
 fn is_divided(subscript: AffineExpr) -> bool {

@@ -97,7 +97,7 @@ impl Plan {
     fn choose_destination(&mut self, b: &mut Builder<'_>, kernel: &mut Kernel) {
         let (output, body) = (kernel.output_index(), &kernel.body);
         let (init, is_elementwise, identity) =
-            (kernel.output().value, kernel.is_elementwise(), body.identity(b));
+            (kernel.output().value, kernel.is_elementwise(), kernel.identity);
         let is_overwritten = is_elementwise && !body.reads_output;
         let has_own_levels = kernel.output().levels().iter().any(|level| level.format.has_coordinates())
             && kernel.output().distinct_loops().is_some();

@@ -3,6 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_complex::NumberAttr;
 use terrace_linalg::IndexOp;
+use terrace_sparse_storage::is_number;
 use terrace_sparse_tensor::{BinaryOp, ReduceOp, SelectOp, UnaryOp};
 
 /// When the result of an op is present. A value that is absent counts as zero.
@@ -48,7 +49,7 @@ impl Rule {
                 Self::Sum { commutes: true }
             }
             "arith.subf" | "arith.subi" | "complex.sub" | "index.sub" => Self::Sum { commutes: false },
-            "arith.select" => Self::Choice,
+            "arith.select" if is_number(operands[1].ty(b)) => Self::Choice,
             "complex.create" => Self::Any(operands),
             "complex.div" if b.constant(operands[1]).is_some_and(|divisor| !is_zero(divisor)) => {
                 Self::Any(smallvec![operands[0]])
@@ -70,7 +71,10 @@ impl Rule {
     fn by_folding(b: &mut Builder<'_>, op: Op, may_be_absent: impl Fn(Value) -> bool) -> Option<Self> {
         let operands = op.operands(b);
         let zeros: Values = operands.iter().copied().filter(|&operand| may_be_absent(operand)).collect();
-        if zeros.is_empty() || op.result_count(b) != 1 || op.region_count(b) > 0 {
+        if zeros.is_empty()
+            || !matches!(op.result_types(b)[..], [ty] if is_number(ty))
+            || op.region_count(b) > 0
+        {
             return None;
         }
         let assume = |operand: &Value| zeros.contains(operand).then(|| Attr::zero(operand.ty(b))).flatten();

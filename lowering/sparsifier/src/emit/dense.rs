@@ -18,7 +18,7 @@ impl Emitter<'_> {
     pub fn dense_result(&self, b: &mut Builder<'_>) -> Value {
         let (kernel, mut init) = (self.kernel, self.kernel.output().value);
         let has_gaps = !(kernel.body.is_exact(b) && self.plan.may_write(b, kernel, |_| false));
-        if self.plan.writes == Writes::Present && has_gaps || kernel.body.identity(b).is_some() {
+        if self.plan.writes == Writes::Present && has_gaps || kernel.identity.is_some() {
             let start = self.start(b);
             init = FillOp::of(b, start, init).results(b)[0];
         }

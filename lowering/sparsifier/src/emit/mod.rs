@@ -82,10 +82,6 @@ impl Emitter<'_> {
 
     /// What an element starts from, if it does not start from the output's.
     fn start(&self, b: &mut Builder<'_>) -> Value {
-        let Some(identity) = self.kernel.body.identity(b) else { return b.zero(self.element_type(b)) };
-        match identity.defining_op(b).filter(|_| identity.constant(b).is_some()) {
-            Some(constant) => b.clone_op(constant, &mut Mapping::new()).result(b, 0),
-            None => identity,
-        }
+        self.kernel.identity.unwrap_or_else(|| b.zero(self.element_type(b)))
     }
 }

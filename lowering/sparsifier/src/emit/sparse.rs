@@ -1,7 +1,9 @@
 //! Kernels whose result is a sparse tensor.
 
 use terrace_api::prelude::*;
-use terrace_sparse_storage::{Emit, Levels, Scalars, Storage, check_coordinate, check_positions};
+use terrace_sparse_storage::{
+    Emit, Levels, Scalars, Storage, check_allocation, check_coordinate, check_positions, checked_product,
+};
 use terrace_sparse_tensor::{LevelFormat, StorageArray};
 use terrace_tensor::EmptyOp;
 
@@ -30,7 +32,7 @@ impl Emitter<'_> {
         let is_loose =
             kernel.output().levels().iter().any(|level| level.format == LevelFormat::LooseCompressed);
         let (values, start) = if like == kernel.output_index() {
-            (levels.values, kernel.body.identity(b).map(|_| start))
+            (levels.values, kernel.identity)
         } else if is_loose || kernel.splits.iter().any(|split| split.edge.is_some()) {
             (b.allocate_zeros(element, length), Some(start))
         } else {
@@ -120,7 +122,7 @@ impl Emitter<'_> {
         for (level, kind) in format.levels.iter().enumerate() {
             lengths.push(match kind.format.has_coordinates() {
                 true => totals[counter.slot(level)],
-                false => b.mul(lengths[level], counter.sizes[level]),
+                false => checked_product(b, lengths[level], counter.sizes[level]),
             });
         }
         let (mut buffers, mut with_gaps) = (Values::new(), Values::new());
@@ -134,6 +136,7 @@ impl Emitter<'_> {
                         with_gaps[with_gaps.len() - 1]
                     } else {
                         let positions = b.allocate(format.position_type(), length);
+                        check_allocation(b, positions, length);
                         b.store(zero, positions, 0);
                         if level == 0 {
                             b.store_index(lengths[1], positions, 1);

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_memref as memref;
-use terrace_sparse_storage::Emit;
+use terrace_sparse_storage::{Emit, check_allocation};
 use terrace_target::Target;
 use terrace_vector as vector;
 
@@ -124,6 +124,7 @@ pub fn fill(b: &mut Builder<'_>, target: &Target, buffer: Value, range: [Value; 
 pub fn filled(b: &mut Builder<'_>, target: &Target, length: Value, value: Value) -> Value {
     let (element, zero) = (value.ty(b), b.index(0));
     let buffer = b.allocate(element, length);
+    check_allocation(b, buffer, length);
     fill(b, target, buffer, [zero, length], value);
     buffer
 }

@@ -4,7 +4,7 @@ use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::{Eq, Ne};
 use terrace_arith::{ShLIOp, ShRUIOp};
 use terrace_math::CountTrailingZerosOp;
-use terrace_sparse_storage::{Emit, Scalars};
+use terrace_sparse_storage::{Emit, Scalars, checked_product};
 use terrace_target::Target;
 
 use super::assembly::Assembler;
@@ -35,6 +35,9 @@ impl Workspace {
     pub fn new(b: &mut Builder<'_>, target: &Target, assembler: &Assembler<'_>, start: Value) -> Self {
         let size = assembler.sizes[assembler.last_level()];
         if assembler.only_counts() {
+            // No size in bytes may wrap around.
+            let one = b.index(1);
+            let size = checked_product(b, size, one);
             let is_narrow = (1..=32).contains(&assembler.format.position_width);
             let unmarked = b.zero(if is_narrow { Type::I32 } else { Type::I64 });
             return Self::Stamps(filled(b, target, size, unmarked));

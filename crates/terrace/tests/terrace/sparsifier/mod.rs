@@ -3,10 +3,15 @@
 mod formats;
 mod kernels;
 
+use std::path::Path;
+
 use fastrand::Rng;
 
+use self::formats::join;
 use self::kernels::Kernel;
 use crate::command::{feed, terrace, text};
+use crate::run::first_error;
+use crate::storage::run_programs_in;
 
 const KERNELS_IN_A_PROGRAM: u64 = 6;
 
@@ -20,6 +25,70 @@ fn program(kernels: &[Kernel], has_encodings: bool) -> String {
     let functions: String = kernels.iter().map(|kernel| kernel.functions(has_encodings)).collect();
     let calls: String = kernels.iter().map(Kernel::call).collect();
     format!("{functions}func.func @main() {{\n{calls}return\n}}\n")
+}
+
+#[test]
+fn programs_print_what_is_expected() {
+    run_programs_in("sparsifier");
+}
+
+/// Sums 160,000 numbers that round differently in each order, into rows, into columns and into one number.
+#[test]
+fn results_do_not_depend_on_the_thread_count() {
+    let program = include_str!("rounding.mlir");
+    let [one, two, seven] =
+        ["--threads=1", "--threads=2", "--threads=7"].map(|threads| succeed(&["run", threads], program));
+    assert_eq!(one.lines().count(), 3);
+    assert_eq!((&one, &one), (&two, &seven));
+}
+
+#[test]
+fn a_result_that_does_not_fit_its_widths_is_an_error() {
+    for (widths, complaint) in [
+        ("posWidth = 8", "too many entries for posWidth = 8"),
+        ("crdWidth = 8", "too large for crdWidth = 8"),
+    ] {
+        let program = format!(
+            "!T = tensor<257xf32, #sparse_tensor.encoding<{{ map = (i) -> (i : compressed), {widths} }}>>
+             func.func @main(%x: f32) -> index {{
+               %blank = tensor.empty() : !T
+               %full = linalg.fill ins(%x : f32) outs(%blank : !T) -> !T
+               %count = sparse_tensor.number_of_entries %full : !T
+               return %count : index
+             }}"
+        );
+        assert_eq!(succeed(&["run", "--input=0"], &program), "0\n");
+        let error = first_error(Path::new("."), "--input=1", &program);
+        assert!(error.starts_with("<stdin>:4:24: error: ") && error.ends_with(complaint), "{error}");
+    }
+}
+
+/// The code for a sum of sparse tensors grows with their number, though its lattice doubles with each.
+#[test]
+fn a_long_sum_gives_little_code() {
+    let lines = |count: usize| {
+        let format = "map = (i, j, k) -> (i : compressed, j : compressed, k : compressed)";
+        let parameters = join((0..count).map(|index| format!("%t{index}: !T")));
+        let elements = join((0..count).map(|index| format!("%a{index}: f32")));
+        let sums: String = (0..count)
+            .map(|index| format!("%s{} = arith.addf %s{index}, %a{index} : f32\n", index + 1))
+            .collect();
+        let program = format!(
+            "!T = tensor<?x?x?xf32, #sparse_tensor.encoding<{{ {format} }}>>
+             func.func @sum({parameters}, %out: !T) -> !T {{
+               %sum = linalg.map ins({} : {}) outs(%out : !T) ({elements}, %s0: f32) {{
+                 {sums} linalg.yield %s{count} : f32
+               }}
+               return %sum : !T
+             }}",
+            join((0..count).map(|index| format!("%t{index}"))),
+            join(vec!["!T"; count]),
+        );
+        let loops = succeed(&["opt", "--sparsification"], &program);
+        assert!(!loops.contains("linalg."));
+        loops.lines().count()
+    };
+    assert!(lines(40) < 5 * lines(10));
 }
 
 /// `TERRACE_SPARSE_SEEDS=0..1000` makes it a long run.

@@ -10,10 +10,14 @@ use terrace::execution::Backend;
 
 use crate::run::{first_error, printed};
 
-/// Each program in `inputs/storage` prints what the `.out` file beside it holds.
 #[test]
 fn programs_print_what_is_expected() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs/storage");
+    run_programs_in("storage");
+}
+
+/// Each program in this folder of `inputs` prints what the `.out` file beside it holds.
+pub fn run_programs_in(folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(folder);
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let programs: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "mlir")).collect();
     assert!(!programs.is_empty());
