@@ -25,3 +25,12 @@ func.func @carried(%x: index) -> index {
   }
   return %r : index
 }
+
+func.func @never_runs(%n: index) {
+  affine.for %i = 0 to %n {
+    affine.for %j = 0 to min affine_map<() -> (4, 0)>() {
+      vector.print %j : index
+    }
+  }
+  return
+}
