@@ -2,6 +2,7 @@
 
 mod arrays;
 mod buffers;
+mod extract;
 mod files;
 mod loops;
 mod print;
@@ -20,7 +21,7 @@ use crate::helpers::Helpers;
 use crate::scalars::is_number;
 use crate::storage::{level_parts, to_dims, to_levels};
 use crate::walk::stored_count;
-use crate::{Emit, Levels, Scalars, Storage, flatten, insertion};
+use crate::{Emit, Storage, flatten, insertion};
 
 /// Matches `$op` by its kind, and rebinds it as that.
 macro_rules! by_kind {
@@ -116,7 +117,7 @@ fn one_result(b: &mut Builder<'_>, helpers: &mut Helpers, op: Op) -> Result<Opti
         sparse::SliceOffsetOp => Some(Storage::of(b, op.slice(b)).windows[op.dim(b) as usize].offset),
         sparse::SliceStrideOp => Some(Storage::of(b, op.slice(b)).windows[op.dim(b) as usize].stride),
         sparse::ReinterpretMapOp => Some(reinterpret_map(b, op.source(b), ty)),
-        tensor::ExtractOp => Some(extract(b, op)),
+        tensor::ExtractOp => Some(extract::extract(b, op)),
         tensor::InsertOp => insertion::insert(b, op),
         sparse::CompressOp => insertion::compress(b, op),
         sparse::InitSpecifierOp => Some(specifiers::init(b, op)),
@@ -214,35 +215,4 @@ fn reinterpret_map(b: &mut Builder<'_>, source: Value, ty: Type) -> Value {
         }
     }
     Storage { arrays: old.arrays, ..new }.tensor(b)
-}
-
-/// Adds up the entries at the given coordinates, searching only the ranges that lead to them.
-fn extract(b: &mut Builder<'_>, op: tensor::ExtractOp) -> Value {
-    let storage = Storage::of(b, op.tensor(b));
-    let (levels, wanted) = (storage.levels(b), storage.locate(b, &op.indices(b)));
-    let (root, zero) = (b.index(0), b.zero(storage.ty.element_or_self()));
-    search(b, &levels, &wanted, (0, root), zero)
-}
-
-fn search(
-    b: &mut Builder<'_>,
-    levels: &Levels,
-    wanted: &[Value],
-    (level, parent): (usize, Value),
-    sum: Value,
-) -> Value {
-    let Some(&coordinate) = wanted.get(level) else {
-        let value = b.load(levels.values, parent);
-        return b.sum(sum, value);
-    };
-    let [start, end] = levels.range(b, level, parent);
-    if levels.column(level).is_none() {
-        let position = b.add(start, coordinate);
-        return search(b, levels, wanted, (level + 1, position), sum);
-    }
-    b.for_range(start, end, &[sum], |b, position, sum| {
-        let stored = levels.coordinate(b, level, position);
-        let is_match = b.compare(Eq, stored, coordinate);
-        b.update_if(is_match, sum, |b| smallvec![search(b, levels, wanted, (level + 1, position), sum[0])])
-    })[0]
 }
