@@ -118,7 +118,7 @@ pub const FLAGS: &[Flag<Options>] = &[
         Path(|o, path| o.object = Some(path.into())),
         "Write an object file, and run nothing",
     ),
-    flag("O0", Switch(|o, on| o.optimise(on, 0)), "Do not optimise the machine code"),
+    flag("O0", Switch(|o, on| o.optimise(on, 0)), "Do not optimise loops or machine code"),
     flag("O1", Switch(|o, on| o.optimise(on, 1)), "Optimise a little"),
     flag("O2", Switch(|o, on| o.optimise(on, 2)), "Optimise; this is the default"),
     flag("O3", Switch(|o, on| o.optimise(on, 3)), "Optimise the most"),

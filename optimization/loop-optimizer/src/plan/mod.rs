@@ -35,7 +35,7 @@ const LEAST_SHARE: f64 = 0.002;
 const MAX_RESTS: u32 = 3;
 
 /// How much cheaper another order of loops must seem to be taken.
-const INTERCHANGE_GAIN: f64 = 1.1;
+const INTERCHANGE_GAIN: f64 = 1.05;
 
 /// The deepest nests that are fused. Deeper ones reuse their own data, and are tiled for that.
 const MAX_FUSED_DEPTH: usize = 2;
