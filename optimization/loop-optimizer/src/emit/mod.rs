@@ -43,7 +43,8 @@ pub fn emit(b: &mut Builder<'_>, nest: &Nest) -> Values {
 /// The start of the function, if nothing between it and the builder's place can run twice at the same time.
 fn stack_of(b: &Builder<'_>) -> Option<Block> {
     let is_sequential = |op: Op| {
-        crate::lift::is_loop(b, op)
+        op.is::<scf::ForOp>(b)
+            || op.is::<terrace_affine::ForOp>(b)
             || op.is::<scf::IfOp>(b)
             || op.is::<scf::WhileOp>(b)
             || op.is::<terrace_affine::IfOp>(b)

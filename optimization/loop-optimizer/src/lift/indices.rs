@@ -82,19 +82,34 @@ impl<'a> Indices<'a> {
         }
     }
 
-    /// The loop `op` without a body. Its induction variable has a form from now on.
-    pub fn header(&mut self, op: Op) -> Option<Loop> {
+    /// A loop without a body for each induction variable of `op`, which has a form from now on.
+    pub fn headers(&mut self, op: Op) -> Option<Vec<Loop>> {
         let ir = self.ir;
+        let mut inductions = op.region(ir, 0).arguments(ir).into_iter();
+        if let Some(op) = op.cast::<affine::ParallelOp>(ir).filter(|op| op.result_count(ir) == 0) {
+            let [lower, upper] = [op.lower_bounds(ir), op.upper_bounds(ir)].map(|all| {
+                let AppliedMap { map, operands } = &all.bounds;
+                let of_group = |group: &[_]| {
+                    self.forms(&AppliedMap::new(map.with_results(group.iter().copied()), operands))
+                };
+                all.groups().map(of_group).collect::<Option<Vec<_>>>()
+            });
+            let ranges = lower?.into_iter().zip(upper?).zip(op.steps(ir));
+            return ranges
+                .map(|((lower, upper), step)| self.header(inductions.next()?, lower, upper, step))
+                .collect();
+        }
         let (lower, upper, step) = if let Some(op) = op.cast::<affine::ForOp>(ir) {
             (self.forms(&op.lower_bound(ir))?, self.forms(&op.upper_bound(ir))?, op.step(ir))
         } else {
             let op = op.cast::<scf::ForOp>(ir).filter(|op| !op.unsigned_cmp(ir))?;
-            (
-                vec![self.form(op.lower_bound(ir))?],
-                vec![self.form(op.upper_bound(ir))?],
-                ir.constant_i64(op.step(ir))?,
-            )
+            let (lower, upper) = (self.form(op.lower_bound(ir))?, self.form(op.upper_bound(ir))?);
+            (vec![lower], vec![upper], ir.constant_i64(op.step(ir))?)
         };
+        Some(vec![self.header(inductions.next()?, lower, upper, step)?])
+    }
+
+    fn header(&mut self, value: Value, lower: Vec<Linear>, upper: Vec<Linear>, step: i64) -> Option<Loop> {
         let is_bounded = [&lower, &upper].iter().all(|side| (1..=MAX_BOUNDS).contains(&side.len()));
         if !is_bounded || !(1..=MAX_COEFFICIENT as i64).contains(&step) {
             return None;
@@ -116,7 +131,7 @@ impl<'a> Indices<'a> {
         };
         header.trips = extent / header.step as f64;
         self.middles.insert(var, start + extent / 2.0);
-        self.forms.insert(op.region(ir, 0).entry(ir)?.argument(ir, 0), Some(induction));
+        self.forms.insert(value, Some(induction));
         Some(header)
     }
 

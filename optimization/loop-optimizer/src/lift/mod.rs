@@ -56,9 +56,14 @@ pub fn lift(ir: &Ir, roots: &[Op], assumptions: Assumptions) -> Option<Nest> {
     if ops.len() > MAX_OPS {
         return None;
     }
+    // A loop with no other inside or around it probably goes through a whole array.
+    let is_alone = ops.iter().filter(|&&op| is_loop(ir, op)).count() == roots.len()
+        && roots.iter().all(|root| root.region(ir, 0).arguments(ir).len() <= 1 + root.result_count(ir))
+        && !roots.first()?.ancestors(ir).skip(1).any(|outer| outer.implements::<dyn LoopLike>(ir));
+    let usual_trips = assumptions.usual_trips.powi(if is_alone { 2 } else { 1 });
     let mut lifter = Lifter {
         ir,
-        indices: Indices::new(ir, &ops, assumptions.usual_trips),
+        indices: Indices::new(ir, &ops, usual_trips),
         reorders_floats: assumptions.reorders_floats,
         lifetimes: Lifetimes::new(ir, &ops),
         buffers: FxHashMap::default(),
@@ -78,7 +83,7 @@ pub fn lift(ir: &Ir, roots: &[Op], assumptions: Assumptions) -> Option<Nest> {
 
 /// Whether `op` is a kind of loop that can be lifted.
 pub fn is_loop(ir: &Ir, op: Op) -> bool {
-    op.is::<affine::ForOp>(ir) || op.is::<scf::ForOp>(ir)
+    op.is::<affine::ForOp>(ir) || op.is::<affine::ParallelOp>(ir) || op.is::<scf::ForOp>(ir)
 }
 
 /// The load or store of one element that `op` is.
@@ -213,7 +218,8 @@ impl Lifter<'_> {
 
     fn for_loop(&mut self, op: Op, nodes: &mut Vec<Node>) -> Option<()> {
         let (ir, block) = (self.ir, op.region(self.ir, 0).only_block(self.ir)?);
-        let mut lifted = self.indices.header(op).filter(|_| self.depth < MAX_DEPTH)?;
+        let mut outer = self.indices.headers(op).filter(|all| self.depth + all.len() <= MAX_DEPTH)?;
+        let (levels, mut lifted) = (outer.len(), outer.pop()?);
         let inits = op.operands_in(ir, op.operand_count(ir) - op.result_count(ir)..op.operand_count(ir));
         let mut carried = Vec::new();
         for (init, result) in inits.zip(op.iter_results(ir)) {
@@ -229,15 +235,15 @@ impl Lifter<'_> {
             let local = self.add_local(scalar.ty(ir).shape()?, scalar.ty(ir).element_type()?)?;
             hidden.push((scalar, self.buffers.insert(scalar, local)));
         }
-        self.depth += 1;
-        for (argument, element) in block.iter_arguments(ir).skip(1).zip(&carried) {
+        self.depth += levels;
+        for (argument, element) in block.iter_arguments(ir).skip(levels).zip(&carried) {
             self.read(argument, element.clone(), &mut lifted.body)?;
         }
         self.block(block, &mut lifted.body)?;
         for (value, element) in block.terminator(ir)?.iter_operands(ir).zip(carried) {
             self.assign(element, value, &mut lifted.body)?;
         }
-        self.depth -= 1;
+        self.depth -= levels;
         for (scalar, outer) in hidden {
             match outer {
                 Some(outer) => self.buffers.insert(scalar, outer),
@@ -247,7 +253,8 @@ impl Lifter<'_> {
         let locals = std::mem::replace(&mut self.locals, outer_locals);
         let locals = locals.into_iter().filter(|&local| tree::touches(&lifted.body, local)).collect();
         if !lifted.body.is_empty() {
-            nodes.push(Loop { locals, ..lifted }.into());
+            let innermost = Loop { locals, ..lifted }.into();
+            nodes.push(outer.iter().rfold(innermost, |inner, each| each.around(vec![inner]).into()));
         }
         Some(())
     }

@@ -21,7 +21,7 @@ pub struct Machine {
     pub target: Target,
     /// The bytes that can be counted on to stay in the first, second and third level of cache.
     pub caches: [f64; 3],
-    /// The fewest steps of a nest that is optimised.
+    /// The fewest steps of a nest that is optimised. Any loop with unknown bounds has that many.
     pub least_work: f64,
     /// The fewest cycles of a task.
     pub task_cycles: f64,
@@ -44,7 +44,7 @@ impl Machine {
         Self {
             target,
             caches: [32e3 + 768.0, 640e3, 16e6],
-            least_work: 4096.0,
+            least_work: 960.0,
             task_cycles: 15e3,
             panel_bytes: 256,
             stream_bytes: 4096,

@@ -125,3 +125,21 @@ func.func @rows_that_overlap(%a: memref<500x500xf32, strided<[1, 1]>>, %x: f32) 
   }
   return
 }
+
+// CHANGES: threaded vectorized
+func.func @scale(%a: memref<?xf32>, %count: index, %x: f32) {
+  affine.for %i = 0 to %count {
+    %old = affine.load %a[%i] : memref<?xf32>
+    %new = arith.divf %old, %x : f32
+    affine.store %new, %a[%i] : memref<?xf32>
+  }
+  return
+}
+
+// CHANGES: interchanged threaded vectorized
+func.func @grid(%a: memref<2000x2000xf32>, %x: f32) {
+  affine.parallel (%j, %i) = (0, 0) to (2000, 2000) {
+    affine.store %x, %a[%i, %j] : memref<2000x2000xf32>
+  }
+  return
+}

@@ -17,6 +17,7 @@ const LONGEST: i64 = 45;
 fn kernels_keep_their_meaning() {
     let pipelines = &[
         "--optimize-loops=stress=2",
+        "--affine-parallelize --optimize-loops=stress=4",
         "--optimize-loops=stress=3 runtime vector-bits=64",
         "--optimize-loops=stress=8 runtime vector-bits=256",
         "--affine-super-vectorize=virtual-vector-size=2,3",
