@@ -83,16 +83,19 @@ impl Words {
     /// Makes the pending word one that reads back as a name and cannot clash with a number.
     fn sanitize(&mut self) {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"$._-".contains(byte);
-        let starts_with_digit = self.pending().first().is_some_and(u8::is_ascii_digit);
-        if starts_with_digit || !self.pending().iter().all(is_plain) {
-            let raw = self.text.split_off(self.start(self.ends.len()));
-            self.text.extend(starts_with_digit.then_some(b'_'));
+        if self.pending().first().is_some_and(u8::is_ascii_digit) || !self.pending().iter().all(is_plain) {
+            let start = self.start(self.ends.len());
+            let raw = self.text.split_off(start);
             for byte in raw {
                 match byte {
                     b' ' => self.text.push(b'_'),
                     _ if is_plain(&byte) => self.text.push(byte),
                     _ => self.text.extend(format!("{byte:X}").bytes()),
                 }
+            }
+            // An escape can start with a digit too, and a name that does would be read as a number.
+            if self.text[start].is_ascii_digit() {
+                self.text.insert(start, b'_');
             }
         }
     }
