@@ -24,6 +24,7 @@ mod prelude {
     pub use terrace_spirv::*;
 
     /// The grammar of a core instruction.
+    #[inline]
     pub fn grammar_of(opcode: Opcode) -> &'static Instruction {
         Instruction::with_opcode(InstructionSet::Core, opcode as u32).expect("the grammar has every opcode")
     }

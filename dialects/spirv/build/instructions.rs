@@ -40,7 +40,7 @@ struct Tables<'a> {
     enums: &'a [Enum],
     names: String,
     operands: Vec<String>,
-    instructions: String,
+    instructions: Vec<String>,
 }
 
 impl Tables<'_> {
@@ -95,73 +95,85 @@ impl Tables<'_> {
         format!("Span({start}, {})", self.operands.len())
     }
 
-    fn add(&mut self, name: &str, operands: &str, other_fields: &str) {
+    fn add(&mut self, name: &str, inputs: &[LogicalOperand], core: Option<Op>, other_fields: &str) {
+        let first = self.operands.len();
+        let operands = self.add_operands(inputs, |tables, position| tables.refined_kind(core?, position));
+        let required = inputs.iter().filter(|input| input.quantifier == OperandQuantifier::One).count();
+        let are_ids = self.operands[first..][..required].iter().all(|operand| operand.contains("Kind::Id,"));
         let name_span = format!("Span({}, {})", self.names.len(), self.names.len() + name.len());
         self.names += name;
-        self.instructions +=
-            &format!("Instruction {{ name: {name_span}, operands: {operands}, {other_fields} }},\n");
+        self.instructions.push(format!(
+            "Instruction {{ name: {name_span}, operands: {operands}, required_ids: {:?}, {other_fields} }}",
+            are_ids.then_some(required)
+        ));
     }
 
     fn add_core(&mut self, instruction: &Instruction) {
         let has = |kind| instruction.operands.iter().any(|operand| operand.kind == kind);
         let (has_type, has_result) = (has(OperandKind::IdResultType), has(OperandKind::IdResult));
         let inputs = &instruction.operands[usize::from(has_type) + usize::from(has_result)..];
-        let operands =
-            self.add_operands(inputs, |tables, position| tables.refined_kind(instruction.opcode, position));
         let (opcode, role) = (instruction.opcode as u32, role(instruction));
         let fields = format!(
             "set: InstructionSet::Core, opcode: {opcode}, role: Role::{role}, has_type: {has_type}, has_result: {has_result}"
         );
-        self.add(instruction.opname, &operands, &fields);
+        self.add(instruction.opname, inputs, Some(instruction.opcode), &fields);
     }
 
-    /// A row for each case that further operands follow.
-    fn parameters(&mut self) -> String {
-        let mut rows = String::new();
-        for (index, kind) in self.enums.iter().enumerate() {
-            for case in &kind.cases {
+    /// A row for each case that further operands follow, and one for each enum with its part of those rows.
+    fn parameters(&mut self) -> (Vec<String>, Vec<String>) {
+        let (mut case_rows, mut enum_rows) = (Vec::new(), Vec::new());
+        for kind in self.enums {
+            let (first, mut cases) = (case_rows.len(), Vec::from_iter(&kind.cases));
+            cases.sort_by_key(|case| case.value);
+            for case in cases {
                 let list = case.operand.additional_operands();
                 let as_value =
                     |_: &Self, at: usize| (list[at].kind == OperandKind::IdScope).then(|| "Id".into());
                 if !list.is_empty() {
-                    let span = self.add_operands(&list, as_value);
-                    rows += &format!("(GrammarEnum({index}), {}, {span}),\n", case.value);
+                    case_rows.push(format!("({}, {})", case.value, self.add_operands(&list, as_value)));
                 }
             }
+            enum_rows.push(format!("({}::DEF, Span({first}, {}))", kind.name, case_rows.len()));
         }
-        rows
+        (case_rows, enum_rows)
     }
 }
 
-/// The instructions are sorted by set and opcode.
+/// For each opcode of a set, the position of its instruction among all, which start at `first`.
+fn positions(opcodes: impl Iterator<Item = u32>, first: usize) -> String {
+    let mut positions = Vec::new();
+    for (opcode, position) in opcodes.zip(first as u16..) {
+        positions.resize(positions.len().max(opcode as usize + 1), u16::MAX);
+        positions[opcode as usize] = position;
+    }
+    format!("&{positions:?}")
+}
+
 pub fn tables(enums: &[Enum]) -> String {
-    let mut tables =
-        Tables { enums, names: String::new(), operands: Vec::new(), instructions: String::new() };
-    let mut core: Vec<_> = INSTRUCTION_TABLE.iter().collect();
-    core.sort_by_key(|instruction| instruction.opcode as u32);
-    core.into_iter().for_each(|instruction| tables.add_core(instruction));
+    let mut tables = Tables { enums, names: String::new(), operands: Vec::new(), instructions: Vec::new() };
+    let mut by_opcode = vec![positions(INSTRUCTION_TABLE.iter().map(|it| it.opcode as u32), 0)];
+    INSTRUCTION_TABLE.iter().for_each(|instruction| tables.add_core(instruction));
     for (set, table) in
         [("Glsl", &GLSL_STD_450_INSTRUCTION_TABLE), ("OpenCl", &OPENCL_STD_100_INSTRUCTION_TABLE)]
     {
-        let mut extended: Vec<_> = table.iter().collect();
-        extended.sort_by_key(|instruction| u32::from(instruction.opcode));
-        for instruction in extended {
-            let (operands, opcode) =
-                (tables.add_operands(instruction.operands, |_, _| None), u32::from(instruction.opcode));
+        by_opcode.push(positions(table.iter().map(|it| it.opcode.into()), tables.instructions.len()));
+        for instruction in table.iter() {
+            let opcode = u32::from(instruction.opcode);
             let fields = format!(
                 "set: InstructionSet::{set}, opcode: {opcode}, role: Role::Step, has_type: true, has_result: true"
             );
-            tables.add(instruction.opname, &operands, &fields);
+            tables.add(instruction.opname, instruction.operands, None, &fields);
         }
     }
-    let parameters = tables.parameters();
-    let definitions: String = enums.iter().map(|kind| format!("{}::DEF, ", kind.name)).collect();
-    let Tables { names, operands, instructions, .. } = tables;
-    format!(
-        "static NAMES: &str = {names:?};\nstatic OPERANDS: &[Operand] = &[{}];\n\
-         static INSTRUCTIONS: &[Instruction] = &[{instructions}];\n\
-         static PARAMETERS: &[(GrammarEnum, u32, Span)] = &[{parameters}];\n\
-         static ENUMS: &[&EnumDef] = &[{definitions}];\n",
-        operands.join(",\n")
-    )
+    let (parameters, enums) = tables.parameters();
+    let lists = [
+        ("OPERANDS", "Operand", tables.operands),
+        ("INSTRUCTIONS", "Instruction", tables.instructions),
+        ("BY_OPCODE", "&[u16]", by_opcode),
+        ("PARAMETERS", "(u32, Span)", parameters),
+        ("ENUMS", "(&EnumDef, Span)", enums),
+    ];
+    let lists =
+        lists.map(|(name, row, rows)| format!("static {name}: &[{row}] = &[{}];\n", rows.join(",\n")));
+    format!("static NAMES: &str = {:?};\n{}", tables.names, lists.concat())
 }

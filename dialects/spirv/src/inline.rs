@@ -22,6 +22,13 @@ fn is_in_header_or_continue_block(call: Op, ir: &Ir) -> bool {
     })
 }
 
+/// Whether `op` is the `DebugFunctionDefinition` that ties debug information to the function around it.
+fn describes_its_function(op: Op, ir: &Ir) -> bool {
+    let literals = op.cast::<ExtInstOp>(ir).filter(|op| op.is_unused(ir)).and_then(|op| op.literals(ir));
+    matches!(literals, Some([set, number])
+        if set.as_str() == Some("NonSemantic.Shader.DebugInfo.100") && number.as_i64() == Some(101))
+}
+
 impl Inliner for InlineRules {
     fn can_inline_call(&self, ir: &Ir, call: Op, callable: Op) -> bool {
         let Some(callee) = callable.cast::<FuncOp>(ir) else { return false };
@@ -57,6 +64,9 @@ impl Inliner for InlineRules {
 
     /// A binary initializes a variable once, when its function starts. Where the call may repeat, a store does so.
     fn adapt_inlined_blocks(&self, b: &mut Builder<'_>, call: Op, blocks: &[Block]) {
+        let ops = blocks.iter().flat_map(|block| block.pre_order(b));
+        let definitions: Vec<_> = ops.filter(|&op| describes_its_function(op, b)).collect();
+        b.erase_ops(&definitions);
         if call.parent_block(b).is_entry(b) && call.parent_op(b).is_some_and(|parent| parent.is::<FuncOp>(b))
         {
             return;

@@ -114,6 +114,9 @@ impl<'w> Module<'w> {
 
     /// The value of a composite, if a `spirv.Constant` can hold it.
     fn composite(&self, ty: Type, parts: &[u32]) -> Result<Option<Attr>> {
+        if OpaqueType::cast(ty).is_some() {
+            return Ok(None);
+        }
         let members = Members::of(ty).ok_or_else(|| error!("{ty} is not a composite"))?;
         let (count, member) = match (CooperativeMatrixType::cast(ty), TensorArmType::cast(ty).and(ty.shape()))
         {

@@ -19,11 +19,12 @@ pub enum Local {
 pub struct Locals {
     pub ids: IdMap<Local>,
     pub spec: OpSpec,
+    pub operands: Vec<Value>,
 }
 
 impl Locals {
     pub fn new(binary: &Binary) -> Self {
-        Self { ids: IdMap::new(binary), spec: OpSpec::new(UndefOp::def()) }
+        Self { ids: IdMap::new(binary), spec: OpSpec::new(UndefOp::def()), operands: Vec::new() }
     }
 }
 
@@ -134,10 +135,10 @@ impl<'w> Body<'_, 'w> {
             }
             Opcode::FunctionCall => {
                 let [ty, id, callee] = words.take()?;
-                let mut spec = OpSpec::new(FunctionCallOp::def());
-                spec.set_attr_of(FunctionCallOp::CALLEE, Attr::symbol(self.module.routine_name(callee)?));
-                spec.operands = self.values(words.0)?;
-                self.locals.spec = spec;
+                self.start(FunctionCallOp::def(), words.0)?;
+                self.locals
+                    .spec
+                    .set_attr_of(FunctionCallOp::CALLEE, Attr::symbol(self.module.routine_name(callee)?));
                 let op = self.create(Some((self.module.ty(ty)?, id)))?;
                 self.define_result(op, id)
             }
@@ -259,7 +260,7 @@ impl<'w> Body<'_, 'w> {
             if count > 0 && !made.contains_key(&target) {
                 let ids = self.passed.remove(&(exit.block, target)).filter(|ids| ids.len() == count);
                 let ids = ids.ok_or_else(|| error!("a phi of its target has no value for this block"))?;
-                made.insert(target, self.values(&ids)?);
+                made.insert(target, ids.into_iter().map(|id| self.value(id)).collect::<Result<_>>()?);
             }
             operands.extend(made.get(&target).into_iter().flatten().copied());
         }

@@ -1,7 +1,7 @@
 //! An ordinary instruction as an op, by its grammar, and the ops that stand for its operands.
 
 use super::Attempt;
-use super::function::{Body, Local};
+use super::function::{Body, Local, Locals};
 use super::ids::Global;
 use super::words::{Encoded, Words};
 use crate::prelude::*;
@@ -51,11 +51,27 @@ impl Body<'_, '_> {
         result.map_or(Ok(()), |result| self.define(id, Local::Value(result)))
     }
 
+    /// Starts an op in `locals.spec`. Its operands come first, since making one may need that too.
+    #[inline]
+    pub fn start(&mut self, def: &'static OpDef, ids: &[u32]) -> Result {
+        let first = self.locals.operands.len();
+        for &id in ids {
+            let value = self.value(id)?;
+            self.locals.operands.push(value);
+        }
+        let Locals { spec, operands, .. } = self.locals;
+        spec.reset(def);
+        operands.drain(first..).for_each(|value| spec.operands.push(value));
+        Ok(())
+    }
+
     /// Creates the op in `locals.spec`, with a result and its decorations.
     #[inline]
     pub fn create(&mut self, output: Output) -> Result<Op> {
         if let Some((ty, id)) = output {
-            self.locals.spec.result_types.extend((ty != Type::NONE).then_some(ty));
+            if ty != Type::NONE {
+                self.locals.spec.result_types.push(ty);
+            }
             if !self.module.outline.annotations_of(id).is_empty() {
                 self.locals.spec.discardable = Attr::dictionary(self.module.decorations(id)?);
             }
@@ -72,18 +88,23 @@ impl Body<'_, '_> {
         output: Output,
     ) -> Result<Option<Op>> {
         let Some(def) = instruction.dedicated_op() else { return Ok(None) };
-        let Some(Parts { ids, slots }) = self.parts(def, instruction, words)? else { return Ok(None) };
+        let mut parts = Parts::default();
+        let ids = if instruction.is_complete_with_ids(words.0.len()) {
+            words.0
+        } else if self.split(def, instruction, words, &mut parts)? {
+            &parts.ids
+        } else {
+            return Ok(None);
+        };
         let block = self.b.point.block(&self.b);
         let last_before = block.last_op(&self.b);
-        let operands = self.values(&ids)?;
-        let spec = &mut self.locals.spec;
-        spec.reset(def);
-        spec.operands = operands;
-        spec.inherent.iter_mut().zip(slots).for_each(|(slot, value)| *slot = value);
+        self.start(def, ids)?;
+        self.locals.spec.inherent[..parts.slots.len()].copy_from_slice(&parts.slots);
         let op = self.create(output)?;
 
-        let mut decorations = op.discardable_attrs(&self.b).iter();
-        let is_refused = decorations.any(|(key, _)| def.signature.attribute_named(key.bytes()).is_some())
+        let is_inherent = |(key, _): &(Name, Attr)| def.signature.attribute_named(key.bytes()).is_some();
+        let is_decorated = self.locals.spec.discardable != Attr::EMPTY_DICTIONARY;
+        let is_refused = is_decorated && op.discardable_attrs(&self.b).iter().any(is_inherent)
             || self.module.attempt != Attempt::Trusting && op.verify(&self.b).is_err();
         if !is_refused || instruction.derived_op().is_none() {
             return Ok(Some(op));
@@ -95,9 +116,15 @@ impl Body<'_, '_> {
     }
 
     /// A dedicated op has its operands in the order of the instruction's ids, and its attributes in that of the rest.
-    #[inline]
-    fn parts(&self, def: &OpDef, instruction: &Instruction, mut words: Words<'_>) -> Result<Option<Parts>> {
-        let (mut parts, mut walk) = (Parts::default(), OperandWalk::new(instruction.operands()));
+    /// The result says whether they fit.
+    fn split(
+        &self,
+        def: &OpDef,
+        instruction: &Instruction,
+        mut words: Words<'_>,
+        parts: &mut Parts,
+    ) -> Result<bool> {
+        let mut walk = OperandWalk::new(instruction.operands());
         while let Some(Operand { kind, count }) = walk.next_operand(|_| !words.is_empty())? {
             let word = words.word()?;
             let value = match kind {
@@ -131,21 +158,18 @@ impl Body<'_, '_> {
                 Kind::Set | Kind::Text | Kind::Number | Kind::Opcode => None,
             };
             if value.is_none() {
-                return Ok(None);
+                return Ok(false);
             }
             parts.slots.push(value);
         }
-        words.finish().map(|()| (parts.slots.len() <= def.signature.attributes.len()).then_some(parts))
+        words.finish().map(|()| parts.slots.len() <= def.signature.attributes.len())
     }
 
     fn derived(&mut self, instruction: &Instruction, words: Words<'_>, output: Output) -> Result<Op> {
         let def = instruction.derived_op().ok_or_else(|| error!("this cannot be inside a block"))?;
         let operands = self.module.operands(instruction.operands(), words)?;
-        let values = self.values(&operands.ids)?;
-        let spec = &mut self.locals.spec;
-        spec.reset(def);
-        spec.operands = values;
-        spec.set_attr_of(InstructionOp::LITERALS, operands.literals_attr());
+        self.start(def, &operands.ids)?;
+        self.locals.spec.set_attr_of(InstructionOp::LITERALS, operands.literals_attr());
         self.create(output)
     }
 
@@ -156,15 +180,6 @@ impl Body<'_, '_> {
             self.b.set_attr(op, Decoration::ArrayStride.attribute_name(), Attr::i32(stride as i32));
         }
         Ok(())
-    }
-
-    #[inline]
-    pub fn values(&mut self, ids: &[u32]) -> Result<Values> {
-        let mut values = Values::new();
-        for &id in ids {
-            values.push(self.value(id)?);
-        }
-        Ok(values)
     }
 
     #[inline]

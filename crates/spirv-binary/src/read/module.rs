@@ -6,6 +6,7 @@ use super::Attempt;
 use super::function::{Locals, read_body};
 use super::ids::{Global, IdMap, UniqueNames};
 use super::outline::Outline;
+use super::types::TypeState;
 use super::words::{Binary, Encoded, Words, at_word};
 use crate::prelude::*;
 
@@ -14,7 +15,7 @@ const WORDS_WORTH_THREADS: usize = 8000;
 
 /// All that is known outside the functions, which they share.
 pub struct Module<'w> {
-    pub binary: &'w Binary,
+    pub binary: &'w Binary<'w>,
     pub outline: &'w Outline<'w>,
     pub attempt: Attempt,
     pub globals: IdMap<Global>,
@@ -23,7 +24,7 @@ pub struct Module<'w> {
     /// The name of each id that is a symbol, or has been given one.
     pub symbols: FxHashMap<u32, Name>,
     pub symbol_names: UniqueNames,
-    pub types: super::types::TypeState,
+    pub types: TypeState,
 }
 
 impl<'w> Module<'w> {
@@ -42,7 +43,7 @@ impl<'w> Module<'w> {
             declarations: IdMap::new(binary),
             symbols: FxHashMap::default(),
             symbol_names: UniqueNames::default(),
-            types: super::types::TypeState::new(ParseEnv::new(context).id()),
+            types: TypeState::new(ParseEnv::new(context).id()),
         };
         let mut ir = Ir::new(context);
         let b = &mut ir.builder();
@@ -118,6 +119,7 @@ impl<'w> Module<'w> {
     pub fn declare(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
         let mut words = encoded.operands;
         match encoded.opcode {
+            _ if self.types.declared_ahead.contains(&encoded.offset) => {}
             Opcode::Line => b.location = self.line(words)?,
             Opcode::NoLine => b.location = Location::default(),
             Opcode::String => {
@@ -128,7 +130,7 @@ impl<'w> Module<'w> {
                 let (id, name) = (words.word()?, words.text()?);
                 self.globals.define(id, Global::Set(name, InstructionSet::imported_as(name.bytes())))?;
             }
-            Opcode::TypeForwardPointer => self.declare_ahead(b, words.word()?)?,
+            Opcode::TypeForwardPointer => self.declare_ahead(b, words.word()?, 0)?,
             opcode if grammar_of(opcode).role == Role::Type => self.declare_type(b, encoded)?,
             _ => self.declare_value(b, encoded)?,
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::{Binary, Encoded, Words};
+use super::words::{Binary, Encoded, Words, at_word};
 use crate::HEADER_WORDS;
 use crate::prelude::*;
 
@@ -49,28 +49,62 @@ pub struct Outline<'w> {
 impl<'w> Outline<'w> {
     pub fn of(binary: &'w Binary) -> Result<Self> {
         let mut outline = Self { spare_annotations: 16 * binary.words.len(), ..Self::default() };
-        let mut open: Option<Routine> = None;
-        binary.for_each(HEADER_WORDS..binary.words.len(), |encoded| {
-            let Some(routine) = &mut open else {
-                open = outline.add(binary, encoded)?;
-                return Ok(());
+        let mut offset = HEADER_WORDS;
+        while offset < binary.words.len() {
+            let encoded = binary.instruction_at(offset)?;
+            offset = match outline.add(binary, encoded).map_err(|error| encoded.blame(error))? {
+                Some(routine) => outline.add_routine(binary, routine)?,
+                None => encoded.end(),
             };
-            match (encoded.opcode, routine.start.opcode) {
-                (Opcode::FunctionParameter, _) if !routine.has_blocks => {
-                    routine.parameters.push(encoded.operands.exactly()?);
+        }
+        outline.check_targets(binary).map(|()| outline)
+    }
+
+    /// Finds the parameters and the end of `routine`, and gives the offset after that. Its blocks are read later.
+    fn add_routine(&mut self, binary: &Binary, mut routine: Routine<'w>) -> Result<usize> {
+        let last =
+            if routine.start.opcode == Opcode::Function { Opcode::FunctionEnd } else { Opcode::GraphEndARM };
+        let Some(end) = binary.find(routine.body.start, last) else {
+            binary.for_each(routine.body.start..binary.words.len(), |_| Ok(()))?;
+            return Err(routine.start.blame(error!("the binary ends before this does")));
+        };
+        routine.body.end = end;
+        let mut offset = routine.body.start;
+        while offset < end && !routine.has_blocks {
+            let encoded = binary.instruction_at(offset)?;
+            match encoded.opcode {
+                Opcode::FunctionParameter => {
+                    routine
+                        .parameters
+                        .push(encoded.operands.exactly().map_err(|error| encoded.blame(error))?);
                 }
-                (Opcode::FunctionEnd, Opcode::Function) | (Opcode::GraphEndARM, Opcode::GraphARM) => {
-                    routine.body.end = encoded.offset;
-                    outline.routines.extend(open.take());
-                }
-                (Opcode::Line | Opcode::NoLine, _) => {}
+                Opcode::Line | Opcode::NoLine => {}
                 _ => routine.has_blocks = true,
             }
+            offset = encoded.end();
+        }
+        self.routines.push(routine);
+        binary.instruction_at(end).map(|encoded| encoded.end())
+    }
+
+    /// Checks that what is named or decorated exists, which it does not if the binary was cut between two instructions.
+    fn check_targets(&self, binary: &Binary) -> Result {
+        let mut missing: FxHashSet<u32> = self.names.keys().chain(self.annotations.keys()).copied().collect();
+        let mut note = |encoded: Encoded<'_>| encoded.result().is_some_and(|id| missing.remove(&id));
+        self.declarations.iter().chain(self.routines.iter().map(|it| &it.start)).for_each(|&it| _ = note(it));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let all = HEADER_WORDS..binary.words.len();
+        binary.for_each(all.clone(), |encoded| {
+            encoded.result().inspect(|id| _ = missing.remove(id));
             Ok(())
         })?;
-        match open {
-            Some(routine) => Err(routine.start.blame(error!("the binary ends before this does"))),
-            None => Ok(outline),
+        match missing.into_iter().min() {
+            Some(id) => {
+                Err(at_word(all.end, error!("the binary ends, but %{id} is described and never defined")))
+            }
+            None => Ok(()),
         }
     }
 

@@ -10,15 +10,8 @@ impl<'w> Module<'w> {
     /// Notes which id an instruction declares, and names that if it is sure to be a symbol.
     pub fn announce(&mut self, encoded: Encoded<'w>) -> Result {
         let instruction = grammar_of(encoded.opcode);
-        if !instruction.has_result {
-            return Ok(());
-        }
-        let id = encoded
-            .operands
-            .0
-            .get(usize::from(instruction.has_type))
-            .ok_or_else(|| error!("it has no result"))?;
-        self.declarations.define(self.binary.check_id(*id)?, encoded)?;
+        let Some(id) = encoded.result() else { return Ok(()) };
+        self.declarations.define(self.binary.check_id(id)?, encoded)?;
         let kind = match encoded.opcode {
             Opcode::Function => "fn",
             Opcode::GraphARM => "graph",
@@ -28,7 +21,7 @@ impl<'w> Module<'w> {
             _ if instruction.name().starts_with("SpecConstant") => "spec_const",
             _ => return Ok(()),
         };
-        self.name(*id, kind);
+        self.name(id, kind);
         Ok(())
     }
 

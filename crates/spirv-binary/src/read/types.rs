@@ -16,8 +16,8 @@ pub struct TypeState {
     names: UniqueNames,
     /// Each identified struct, with the offset of its instruction.
     identified: Vec<(StructType, usize)>,
-    /// The types that a forward pointer made us declare before their turn.
-    declared_ahead: FxHashSet<u32>,
+    /// The offsets of the declarations that a forward pointer needed before their turn.
+    pub declared_ahead: FxHashSet<usize>,
     /// The `ArrayStride` of pointers, which is `None` if two that the dialect cannot tell apart differ in it.
     pub pointer_strides: FxHashMap<Type, Option<u32>>,
 }
@@ -49,6 +49,14 @@ fn integer_type([width, signedness]: [u32; 2]) -> Result<Type> {
     Ok(if signedness == 1 { Type::signed_integer(width) } else { Type::integer(width) })
 }
 
+/// The text of a type that breaks its rules would not read back.
+fn checked(ty: Type) -> Result<Type> {
+    match *ty.kind() {
+        TypeKind::Dialect { def, params } => def.verify_params(params).map(|()| ty),
+        _ => ty.verified(),
+    }
+}
+
 impl<'w> Module<'w> {
     pub fn declare_type(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
         let mut words = encoded.operands;
@@ -56,12 +64,11 @@ impl<'w> Module<'w> {
         if encoded.opcode == Opcode::TypeStruct {
             return self.declare_struct(id, encoded.offset, words);
         }
-        if self.types.declared_ahead.contains(&id) {
-            return Ok(());
-        }
         let ty = match self.dedicated_type(b, id, encoded.opcode, words)? {
-            Some(ty) => ty.verified()?,
+            Some(ty) => checked(ty)?,
             None => {
+                let is_plain = self.outline.annotations_of(id).is_empty();
+                ensure!(is_plain, "decorations are not supported on this type");
                 let instruction = grammar_of(encoded.opcode);
                 let operands = self.operands(instruction.operands(), words)?;
                 let ids = self.attrs_for(b, &operands.ids)?;
@@ -141,6 +148,10 @@ impl<'w> Module<'w> {
                 let [storage_class, pointee] = words.exactly()?;
                 let Ok(pointee) = self.part(pointee) else { return self.ty(pointee).map(|_| None) };
                 let pointer = *PointerType::new(pointee, case_of(storage_class)?);
+                if pointee.is_vector() && checked(pointer).is_err() {
+                    // MLIR's pointers cannot lead to the long vectors of kernels.
+                    return Ok(None);
+                }
                 if stride.is_some() {
                     let known = self.types.pointer_strides.entry(pointer).or_insert(stride);
                     *known = known.filter(|_| *known == stride);
@@ -261,36 +272,32 @@ impl<'w> Module<'w> {
         }
         // MLIR prints those of an identified struct in the order of its hash table.
         body.member_decorations.sort_by_key(|(member, it)| (*member, it.decoration.value() * 37 % 64));
+        body.member_decorations.dedup();
+        body.decorations.dedup();
         Ok(body)
     }
 
-    /// Declares a pointer before its turn, with what it leads to. A struct on the way gets its members in its turn.
-    pub fn declare_ahead(&mut self, b: &mut Builder<'_>, pointer: u32) -> Result {
-        let (mut chain, mut id) = (Vec::new(), pointer);
-        while self.globals.get(id).is_none() {
-            let encoded =
-                self.declarations.get(id).filter(|found| grammar_of(found.opcode).role == Role::Type);
-            let encoded = encoded.ok_or_else(|| error!("%{id} is not a type"))?;
-            ensure!(chain.len() < MAX_DEPTH as usize, "%{pointer} leads to a type that nests too deeply");
-            if encoded.opcode == Opcode::TypeStruct {
-                let ty = self.identified_struct(id, encoded.offset);
-                self.define_type(id, *ty)?;
-                break;
-            }
-            chain.push((id, encoded));
-            id = match (encoded.opcode, encoded.operands.0) {
-                (Opcode::TypePointer, &[_, _, inner])
-                | (
-                    Opcode::TypeArray | Opcode::TypeRuntimeArray | Opcode::TypeMatrix | Opcode::TypeVector,
-                    &[_, inner, ..],
-                ) => inner,
-                _ => break,
-            };
+    /// Declares `id` before its turn, after all that it needs. A struct gets its members only in its turn.
+    pub fn declare_ahead(&mut self, b: &mut Builder<'_>, id: u32, depth: u32) -> Result {
+        if self.globals.get(id).is_some() {
+            return Ok(());
         }
-        for (id, encoded) in chain.into_iter().rev() {
-            self.declare_type(b, encoded)?;
-            self.types.declared_ahead.insert(id);
+        let encoded = self.declarations.get(id).ok_or_else(|| error!("%{id} is never declared"))?;
+        ensure!(depth < MAX_DEPTH, "%{id} depends on itself, or on too long a chain of declarations");
+        if encoded.opcode == Opcode::TypeStruct {
+            let ty = self.identified_struct(id, encoded.offset);
+            return self.define_type(id, *ty);
         }
+        let (instruction, mut words) = (grammar_of(encoded.opcode), encoded.operands);
+        let ty = instruction.has_type.then(|| words.word()).transpose()?;
+        words.word()?;
+        let is_number = matches!(encoded.opcode, Opcode::Constant | Opcode::SpecConstant);
+        let operands = (!is_number).then(|| self.operands(instruction.operands(), words)).transpose()?;
+        for needed in ty.into_iter().chain(operands.unwrap_or_default().ids) {
+            self.declare_ahead(b, needed, depth + 1)?;
+        }
+        self.declare(b, encoded)?;
+        self.types.declared_ahead.insert(encoded.offset);
         Ok(())
     }
 

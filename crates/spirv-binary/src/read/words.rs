@@ -1,5 +1,6 @@
 //! The words of a binary, cut into instructions.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -12,20 +13,23 @@ pub fn at_word(offset: impl Display, error: Diagnostic) -> Diagnostic {
 }
 
 /// A binary whose header is sound, in this machine's byte order.
-pub struct Binary {
-    pub words: Vec<u32>,
+pub struct Binary<'b> {
+    pub words: Cow<'b, [u32]>,
     pub version: Version,
     /// Every id is below this. It is only a claim, and says nothing about how much memory is needed.
     pub bound: u32,
 }
 
-impl Binary {
-    pub fn new(bytes: &[u8]) -> Result<Self> {
+impl<'b> Binary<'b> {
+    pub fn new(bytes: &'b [u8]) -> Result<Self> {
         let (chunks, rest) = bytes.as_chunks();
-        let words: Vec<u32> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
-            Some(spirv::MAGIC_NUMBER) => chunks.iter().map(|&word| u32::from_le_bytes(word)).collect(),
+        let words = match chunks.first().map(|&first| u32::from_ne_bytes(first)) {
+            Some(spirv::MAGIC_NUMBER) => bytemuck::try_cast_slice(chunks).map_or_else(
+                |_| chunks.iter().map(|&word| u32::from_ne_bytes(word)).collect(),
+                Cow::Borrowed,
+            ),
             Some(first) if first.swap_bytes() == spirv::MAGIC_NUMBER => {
-                chunks.iter().map(|&word| u32::from_be_bytes(word)).collect()
+                chunks.iter().map(|&word| u32::from_ne_bytes(word).swap_bytes()).collect()
             }
             _ => return Err(at_word(0, error!("this is not a SPIR-V binary, as it lacks the magic number"))),
         };
@@ -73,6 +77,17 @@ impl Binary {
         Ok(())
     }
 
+    /// Where the first instruction from `offset` on with this opcode starts, unless the binary is damaged before it.
+    pub fn find(&self, mut offset: usize, opcode: Opcode) -> Option<usize> {
+        loop {
+            let first = *self.words.get(offset).filter(|&first| first >> 16 != 0)?;
+            if first & 0xffff == opcode as u32 {
+                return Some(offset);
+            }
+            offset += (first >> 16) as usize;
+        }
+    }
+
     #[inline]
     pub fn check_id(&self, id: u32) -> Result<u32> {
         ensure!(
@@ -96,6 +111,12 @@ impl Encoded<'_> {
     /// The offset of the next instruction.
     pub fn end(&self) -> usize {
         self.offset + 1 + self.operands.0.len()
+    }
+
+    /// The id that it defines.
+    pub fn result(&self) -> Option<u32> {
+        let instruction = grammar_of(self.opcode);
+        self.operands.0.get(usize::from(instruction.has_type)).copied().filter(|_| instruction.has_result)
     }
 
     #[cold]

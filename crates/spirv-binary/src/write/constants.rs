@@ -2,7 +2,7 @@
 
 use super::Wanted;
 use super::code::{LONGEST_INSTRUCTION, number_words};
-use super::function::for_each_operand;
+use super::instruction::for_each_operand;
 use super::module::Writer;
 use crate::prelude::*;
 

@@ -176,12 +176,8 @@ impl Encoder<'_> {
                 }
                 self.flow.last_labels.extend(self.flow.label.map(|label| (block, label)));
                 return self.branch(op);
-            } else if op.is::<SelectionOp>(ir) || op.is::<LoopOp>(ir) {
-                self.user = op;
-                self.construct(op)?;
-            } else if !is_marker(op.def(ir)) {
-                self.op(op)?;
             }
+            self.op(op)?;
         }
         self.flow.last_labels.extend(self.flow.label.map(|label| (block, label)));
         Ok(())
@@ -198,7 +194,7 @@ impl Encoder<'_> {
         Some(Header { block, opcode: Opcode::SelectionMerge, targets: smallvec![merge], control })
     }
 
-    fn construct(&mut self, op: Op) -> Result {
+    pub fn construct(&mut self, op: Op) -> Result {
         let ir = self.ir;
         let blocks: Vec<_> = op.region(ir, 0).blocks(ir).collect();
         let [entry, .., merge] = blocks[..] else { return Ok(()) };
@@ -274,11 +270,6 @@ impl Encoder<'_> {
         }
         self.body.code.end(start)
     }
-}
-
-/// Whether ops of this kind only describe the structure, and have no instruction.
-fn is_marker(def: &OpDef) -> bool {
-    [MergeOp::def(), DivergeOp::def(), ConvergeOp::def(), ContinueTargetOp::def()].contains(&def)
 }
 
 /// Whether `block` becomes one block of the binary, whose branch is a jump or a choice of two, and heads no selection.

@@ -98,12 +98,18 @@ impl Writer<'_> {
         is_strict: bool,
     ) -> Result {
         for &(key, value) in attributes {
-            let key = key.as_str();
-            match (Decoration::from_attribute_name(&key), id) {
+            let decoration = self
+                .decoration_keys
+                .entry(key)
+                .or_insert_with(|| Decoration::from_attribute_name(&key.as_str()));
+            match (*decoration, id) {
                 (Some(decoration), Some(id)) => self.decorate_with(id, None, decoration, value)?,
                 (Some(_), None) => bail!("'{key}' is a decoration, but there is no result to decorate"),
                 (None, _) => {
-                    ensure!(!is_strict || key.contains('.'), "'{key}' is not the name of a decoration")
+                    ensure!(
+                        !is_strict || key.bytes().contains(&b'.'),
+                        "'{key}' is not the name of a decoration"
+                    )
                 }
             }
         }

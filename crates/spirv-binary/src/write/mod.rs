@@ -9,6 +9,7 @@ mod constants;
 mod control;
 mod decorations;
 mod function;
+mod instruction;
 mod interfaces;
 mod module;
 mod symbols;
@@ -35,6 +36,7 @@ enum Wanted {
     Symbol(Name),
     Text(Name),
     Set(Name),
+    KnownSet(InstructionSet),
 }
 
 impl Wanted {

@@ -23,10 +23,10 @@ pub struct Sections {
     pub names: Code,
     pub decorations: Code,
     pub declarations: Code,
-    pub imported_functions: Code,
-    pub functions: Code,
+    pub imported_functions: Vec<Code>,
+    pub functions: Vec<Code>,
     pub graph_entry_points: Code,
-    pub graphs: Code,
+    pub graphs: Vec<Code>,
 }
 
 pub struct Writer<'a> {
@@ -41,6 +41,8 @@ pub struct Writer<'a> {
     pub reserved: FxHashMap<Name, u32>,
     pub structs: OpenStructs,
     pub buffers: Buffers,
+    /// The decoration, if any, that each key of an attribute stands for.
+    pub decoration_keys: FxHashMap<Name, Option<Decoration>>,
     pub pointer_strides: FxHashMap<u32, u32>,
     /// How many declarations are waiting for one that they depend on.
     depth: u32,
@@ -58,6 +60,7 @@ impl<'a> Writer<'a> {
             reserved: FxHashMap::default(),
             structs: OpenStructs::default(),
             buffers: Buffers::default(),
+            decoration_keys: FxHashMap::default(),
             pointer_strides: FxHashMap::default(),
             depth: 0,
         }
@@ -67,7 +70,6 @@ impl<'a> Writer<'a> {
     pub fn write(mut self, routines: Vec<Result<Encoded>>) -> Result<Vec<u8>> {
         let (ir, module) = (self.ir, self.module);
         let version = blame(ir, *module, self.requirements())?;
-        self.sections.functions.0.reserve(routines.iter().flatten().map(|routine| routine.words.len()).sum());
         let mut routines = routines.into_iter();
         for op in module.children(ir) {
             let outcome = match is_routine(ir, op).then(|| routines.next()).flatten() {
@@ -82,7 +84,7 @@ impl<'a> Writer<'a> {
         let header: [u32; HEADER_WORDS] =
             [spirv::MAGIC_NUMBER, 1 << 16 | (version.value() as u32) << 8, GENERATOR, self.last_id + 1, 0];
         let all = self.sections;
-        let parts = [
+        let mut parts = vec![
             Code(header.into()),
             all.requirements,
             all.imports,
@@ -93,11 +95,12 @@ impl<'a> Writer<'a> {
             all.names,
             all.decorations,
             all.declarations,
-            all.imported_functions,
-            all.functions,
-            all.graph_entry_points,
-            all.graphs,
         ];
+        parts.extend(
+            [all.imported_functions, all.functions, vec![all.graph_entry_points], all.graphs]
+                .into_iter()
+                .flatten(),
+        );
         let mut bytes: Vec<[u8; 4]> = Vec::with_capacity(parts.iter().map(|part| part.0.len()).sum());
         parts.into_iter().for_each(|part| bytes.extend(part.0.into_iter().map(u32::to_le_bytes)));
         Ok(bytes.into_flattened())
@@ -155,6 +158,7 @@ impl<'a> Writer<'a> {
                 let id = self.fresh_id();
                 self.sections.strings.add(Opcode::String, &[&[id], &text_words(text.bytes())?]).map(|()| id)
             }
+            Wanted::KnownSet(set) => self.id(Wanted::Set(Name::new(set.import_name().unwrap_or_default()))),
             Wanted::Set(name) => {
                 let id = self.fresh_id();
                 self.sections
@@ -220,7 +224,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Copies a function or a graph into its section, with the ids that it has in the module.
-    fn link(&mut self, op: Op, routine: Encoded) -> Result {
+    fn link(&mut self, op: Op, mut routine: Encoded) -> Result {
         let ir = self.ir;
         let wanted: Vec<u32> = routine
             .wanted
@@ -237,12 +241,7 @@ impl<'a> Writer<'a> {
             true => &mut self.sections.imported_functions,
             false => &mut self.sections.functions,
         };
-        let start = section.0.len();
-        section.0.extend(routine.words);
-        let words = &mut section.0[start..];
-        for position in routine.id_positions {
-            words[position as usize] = resolve(Id(words[position as usize]));
-        }
+        section.push(routine.take_code(resolve));
 
         self.describe_routine(op, wanted[0], (first_local..).take(routine.parameter_count))?;
         for (id, user) in routine.decorated {

@@ -65,6 +65,7 @@ struct Table {
     of_dedicated: FxHashMap<&'static OpDef, &'static Instruction>,
 }
 
+#[inline]
 fn table() -> &'static Table {
     static TABLE: OnceLock<Table> = OnceLock::new();
     TABLE.get_or_init(|| {
@@ -82,6 +83,7 @@ fn table() -> &'static Table {
 }
 
 impl Instruction {
+    #[inline]
     fn position(&self) -> usize {
         Self::all().element_offset(self).expect("every instruction is in the table")
     }

@@ -11,7 +11,7 @@ use crate::enums::*;
 include!(concat!(env!("OUT_DIR"), "/instructions.rs"));
 
 /// A set of instructions with opcodes of its own.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum InstructionSet {
     /// Those of SPIR-V itself.
     Core,
@@ -57,6 +57,7 @@ pub enum Role {
 struct Span(u16, u16);
 
 impl Span {
+    #[inline]
     fn range(self) -> Range<usize> {
         self.0.into()..self.1.into()
     }
@@ -77,18 +78,20 @@ pub struct Instruction {
     pub has_type: bool,
     /// Whether it defines an id.
     pub has_result: bool,
+    required_ids: Option<u8>,
 }
 
 impl Instruction {
     /// Every instruction.
+    #[inline]
     pub fn all() -> &'static [Self] {
         INSTRUCTIONS
     }
 
     /// The instruction with this opcode.
+    #[inline]
     pub fn with_opcode(set: InstructionSet, opcode: u32) -> Option<&'static Self> {
-        let found = INSTRUCTIONS.binary_search_by_key(&(set, opcode), |it| (it.set, it.opcode.into()));
-        found.ok().map(|index| &INSTRUCTIONS[index])
+        INSTRUCTIONS.get(usize::from(*BY_OPCODE[set as usize].get(opcode as usize)?))
     }
 
     /// The instruction with this [`name`](Self::name).
@@ -104,7 +107,14 @@ impl Instruction {
         &NAMES[self.name.range()]
     }
 
+    /// Whether `count` plain ids, and nothing else, are all that it needs. Most instructions are that simple.
+    #[inline]
+    pub fn is_complete_with_ids(&self, count: usize) -> bool {
+        self.required_ids.is_some_and(|required| usize::from(required) == count)
+    }
+
     /// Its operands, other than the result and the result's type.
+    #[inline]
     pub fn operands(&self) -> &'static [Operand] {
         &OPERANDS[self.operands.range()]
     }
@@ -129,23 +139,27 @@ impl GrammarEnum {
     /// # Panics
     /// If `E` is not from the grammar.
     pub fn of<E: EnumSpec>() -> Self {
-        Self(ENUMS.iter().position(|&def| std::ptr::eq(def, E::DEF)).expect("the grammar has this enum") as u8)
+        Self(ENUMS.iter().position(|&(def, _)| std::ptr::eq(def, E::DEF)).expect("the grammar has this enum")
+            as u8)
     }
 
     /// Its cases.
+    #[inline]
     pub fn def(self) -> &'static EnumDef {
-        ENUMS[usize::from(self.0)]
+        ENUMS[usize::from(self.0)].0
     }
 
     /// The operands that follow `value`. Those of flags come lowest bit first.
     pub fn parameters(self, value: u32) -> SmallVec<[Operand; 4]> {
-        let is_flags = self.def().separator.is_some();
-        let first = PARAMETERS.partition_point(|(of, ..)| of.0 < self.0);
-        let cases = PARAMETERS[first..].iter().take_while(|(of, ..)| *of == self);
-        let mut present: SmallVec<[_; 4]> =
-            cases.filter(|&&(_, case, _)| if is_flags { value & case != 0 } else { value == case }).collect();
-        present.sort_unstable_by_key(|(_, case, _)| case);
-        present.into_iter().flat_map(|(.., span)| &OPERANDS[span.range()]).copied().collect()
+        let (def, cases) = ENUMS[usize::from(self.0)];
+        let mut parameters = SmallVec::new();
+        for &(case, span) in &PARAMETERS[cases.range()] {
+            let is_present = if def.separator.is_some() { value & case != 0 } else { value == case };
+            if is_present {
+                parameters.extend_from_slice(&OPERANDS[span.range()]);
+            }
+        }
+        parameters
     }
 }
 
@@ -231,7 +245,7 @@ impl<'a> OperandWalk<'a> {
     /// Checks the value of an enum that was just passed, and expects its parameters next.
     pub fn enter_case(&mut self, kind: GrammarEnum, value: u32) -> Result {
         ensure!(kind.def().is_valid(value.into()), "{value} is not {}", kind.def().summary);
-        self.inserted.extend(kind.parameters(value).into_iter().rev());
+        kind.parameters(value).iter().rev().for_each(|&parameter| self.inserted.push(parameter));
         Ok(())
     }
 

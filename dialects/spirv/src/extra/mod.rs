@@ -18,7 +18,7 @@ ops! { dialect "spirv" as EXTRA_OPS;
     InstructionOp {
         operands(ids: variadic ANY_TYPE) attributes(literals: optional ArrayAttr) results(output: optional ANY_TYPE)
         verify(in_function, verify::instruction)
-        format(ids (literals^)? attr_dict ":" functional_type(ids, output))
+        format((ids^)? (literals^)? attr_dict ":" functional_type(ids, output))
     }
     /// An instruction of any extended set. The literals are the name of the set and the instruction's number.
     ExtInstOp = "ExtInst" { family(InstructionOp) }
