@@ -11,7 +11,7 @@ use crate::prelude::*;
 const LARGEST_OPERATION: u32 = 64;
 
 /// How many numbers a constant may expand to, for each word of the binary, before it becomes a symbol.
-const NUMBERS_PER_WORD: usize = 16;
+pub const NUMBERS_PER_WORD: usize = 16;
 
 impl<'w> Module<'w> {
     pub fn declare_value(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
@@ -113,7 +113,7 @@ impl<'w> Module<'w> {
     }
 
     /// The value of a composite, if a `spirv.Constant` can hold it.
-    fn composite(&self, ty: Type, parts: &[u32]) -> Result<Option<Attr>> {
+    fn composite(&mut self, ty: Type, parts: &[u32]) -> Result<Option<Attr>> {
         if OpaqueType::cast(ty).is_some() {
             return Ok(None);
         }
@@ -146,6 +146,9 @@ impl<'w> Module<'w> {
         if !has_elements(ty) {
             return Ok(Some(Attr::array(&values)).filter(|array| array.depth() <= MAX_DEPTH));
         }
+        // The rows of a tensor are copied, so all of them together must stay in proportion to the binary.
+        let Some(spare) = self.spare_numbers.checked_sub(size) else { return Ok(None) };
+        self.spare_numbers = spare;
         let flat = values.iter().flat_map(|&value| match value.as_elements() {
             Some(row) => row.iter().collect(),
             None => vec![value],

@@ -3,6 +3,7 @@
 use terrace_api::Scratch;
 
 use super::Attempt;
+use super::constants::NUMBERS_PER_WORD;
 use super::function::{Locals, read_body};
 use super::ids::{Global, IdMap, UniqueNames};
 use super::outline::Outline;
@@ -25,6 +26,8 @@ pub struct Module<'w> {
     pub symbols: FxHashMap<u32, Name>,
     pub symbol_names: UniqueNames,
     pub types: TypeState,
+    /// How many more numbers dense constants may hold.
+    pub spare_numbers: usize,
 }
 
 impl<'w> Module<'w> {
@@ -43,6 +46,7 @@ impl<'w> Module<'w> {
             declarations: IdMap::new(binary),
             symbols: FxHashMap::default(),
             symbol_names: UniqueNames::default(),
+            spare_numbers: NUMBERS_PER_WORD * binary.words.len(),
             types: TypeState::new(ParseEnv::new(context).id()),
         };
         let mut ir = Ir::new(context);

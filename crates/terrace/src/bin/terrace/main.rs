@@ -28,7 +28,7 @@ const COMMANDS: &[Command] = &[
         summary: "Read MLIR, verify it, run passes on it and print it",
         words: || terrace::opt().flags(),
         run: |arguments| {
-            // Only here is a run so short that starting a thread shows.
+            // A run is so short that starting a thread shows, as does the slower growth of that thread's heap.
             terrace_support::threads::deepen_main_stack();
             terrace::opt().main_with(arguments)
         },
@@ -38,7 +38,10 @@ const COMMANDS: &[Command] = &[
         replaces: Some("mlir-translate"),
         summary: "Write MLIR in another language, or read it from one",
         words: || terrace::translate().flags(),
-        run: |arguments| terrace::translate().main_with(arguments),
+        run: |arguments| {
+            terrace_support::threads::deepen_main_stack();
+            terrace::translate().main_with(arguments)
+        },
     },
     #[cfg(feature = "run")]
     Command {
