@@ -69,13 +69,28 @@ impl Location {
     /// The position of an offset. A location that was given as an attribute has none.
     #[inline]
     pub fn position(self, ir: &Ir) -> Option<Position> {
+        self.position_near(ir, u32::MAX)
+    }
+
+    /// [`Location::position`], which is quicker if that is on `line` or soon after.
+    #[inline]
+    pub fn position_near(self, ir: &Ir, line: u32) -> Option<Position> {
         let offset = self.offset()?;
         match &ir.shared.origin {
             Origin::Text { source, name } => {
-                let (line, column) = source.line_column(offset);
+                let (line, column) = source.line_column_near(offset, line);
                 Some(Position { file: *name, line, column })
             }
             Origin::Table(positions) => positions.get(offset as usize).copied(),
+        }
+    }
+
+    /// The file of [`Location::position`], without the search for its line.
+    #[inline]
+    pub fn file(self, ir: &Ir) -> Option<Name> {
+        match ir.shared.origin {
+            Origin::Text { name, .. } => self.offset().map(|_| name),
+            Origin::Table(_) => self.position(ir).map(|position| position.file),
         }
     }
 

@@ -157,6 +157,17 @@ impl Source {
         (line as u32, offset - starts[line - 1] + 1)
     }
 
+    /// [`line_column`](Self::line_column), which is quicker if the answer is `line` or soon after.
+    #[inline]
+    pub fn line_column_near(&self, offset: u32, line: u32) -> (u32, u32) {
+        let next_lines = self.line_starts().get(line.saturating_sub(1) as usize..).unwrap_or_default();
+        let mut near = next_lines.windows(2).take(4).zip(line.max(1)..=u32::MAX);
+        match near.find(|(pair, _)| (pair[0]..pair[1]).contains(&offset)) {
+            Some((pair, line)) => (line, offset - pair[0] + 1),
+            None => self.line_column(offset),
+        }
+    }
+
     /// The offsets of line number `line`, without its LF or CRLF.
     pub fn line_range(&self, line: u32) -> Option<Range<usize>> {
         let starts = self.line_starts();

@@ -10,14 +10,15 @@ use crate::format::{PADDING, section};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bytes<'a> {
-    /// The file up to the end of this part, so that offsets count from the start of the file.
+    /// The whole file, so that offsets count from its start.
     file: &'a [u8],
     at: usize,
+    end: usize,
 }
 
 impl<'a> Bytes<'a> {
     pub fn new(file: &'a [u8], range: Range<usize>) -> Self {
-        Self { file: &file[..range.end], at: range.start }
+        Self { file, at: range.start, end: range.end }
     }
 
     /// A part of this part.
@@ -27,16 +28,17 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn range(&self) -> Range<usize> {
-        self.at..self.file.len()
+        self.at..self.end
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        &self.file[self.at..]
+        &self.file[self.range()]
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.file.len() - self.at
+        self.end - self.at
     }
 
     pub fn is_empty(&self) -> bool {
@@ -80,7 +82,7 @@ impl<'a> Bytes<'a> {
 
     #[inline]
     pub fn byte(&mut self) -> Result<u8> {
-        let byte = *self.file.get(self.at).ok_or_else(|| self.damaged("the data ends too soon"))?;
+        let byte = *self.rest().first().ok_or_else(|| self.damaged("the data ends too soon"))?;
         self.at += 1;
         Ok(byte)
     }
@@ -88,21 +90,17 @@ impl<'a> Bytes<'a> {
     /// A number whose first byte has as many trailing zeros as there are further bytes.
     #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
-        match self
-            .file
-            .get(self.at..self.at + 8)
-            .and_then(|word| word.try_into().ok())
-            .map(u64::from_le_bytes)
-        {
-            Some(word) if word as u8 != 0 => {
-                let length = word.trailing_zeros() + 1;
-                self.at += length as usize;
-                Ok(word << (64 - 8 * length) >> (64 - 7 * length))
-            }
-            _ => self.number_by_bytes(),
+        let word = self.file.get(self.at..self.at + 8).and_then(|word| word.try_into().ok());
+        let word = word.map_or(0, u64::from_le_bytes);
+        let length = word.trailing_zeros() as usize + 1;
+        if length > self.len().min(8) {
+            return self.number_by_bytes();
         }
+        self.at += length;
+        Ok(word << (64 - 8 * length) >> (64 - 7 * length))
     }
 
+    #[cold]
     fn number_by_bytes(&mut self) -> Result<u64> {
         let first = self.byte()?;
         let further = first.trailing_zeros();

@@ -29,7 +29,7 @@ impl EntryList {
     ) {
         let (dialect, start) = (dialect.as_ref(), self.data.len());
         write(&mut self.data);
-        if self.runs.last().is_none_or(|run| run.0 != dialect) {
+        if self.runs.last().is_none_or(|run| !std::ptr::eq(run.0, dialect) && run.0 != dialect) {
             self.runs.push((dialect, 0, Buffer::default()));
         }
         let (_, count, sizes) = self.runs.last_mut().expect("there is a run");

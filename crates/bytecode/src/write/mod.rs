@@ -146,22 +146,20 @@ impl<'a> Parts<'a> {
         let (ir, mut next_number) = (self.ir, attrs.count);
         let mut writers = positions.into_iter().map(|positions| {
             let first_position = next_number;
-            next_number += positions.resolved.len();
-            OpWriter::new(ir, survey, positions, first_position)
+            next_number += positions.count;
+            OpWriter::new(ir, survey, first_position)
         });
         let jobs = self.runs.iter().zip(&mut writers).collect();
         let encoded = threads::map(ir.context().uses_threads(), jobs, |(run, mut writer)| {
-            (
-                run.iter().map(|&op| (op, writer.isolated_regions(op))).collect::<Vec<_>>(),
-                writer.position_entries(),
-            )
+            (run.iter().map(|&op| (op, writer.isolated_regions(op))).collect::<Vec<_>>(), writer.entries)
         });
         let mut outline = writers.next().expect("the outline has positions too");
         for (functions, entries) in encoded {
             outline.finished.extend(functions);
             attrs.append(entries);
         }
-        attrs.append(outline.position_entries());
-        outline.top_level(self.root)
+        let ops = outline.top_level(self.root);
+        attrs.append(outline.entries);
+        ops
     }
 }

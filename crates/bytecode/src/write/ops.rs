@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use terrace_ir::{Block, Ir, Location, Op, Region, Use, Value};
+use terrace_ir::{Block, BodyId, Ir, Location, Op, Position, Region, Use, Value};
 
 use super::buffer::Buffer;
 use super::entries::EntryList;
@@ -29,8 +29,12 @@ pub(super) struct OpWriter<'a> {
     ir: &'a Ir,
     survey: &'a Survey,
     positions: Positions,
-    /// The number of the entry of the first of `positions`.
+    /// The entries of the positions so far, and the number of the first.
+    pub entries: EntryList,
     first_position: usize,
+    last_line: u32,
+    /// The number of the location of the last op.
+    last_location: usize,
     /// The regions that other writers have encoded.
     pub finished: FxHashMap<Op, Buffer>,
     numbers: Numbers,
@@ -38,32 +42,29 @@ pub(super) struct OpWriter<'a> {
 }
 
 impl<'a> OpWriter<'a> {
-    pub fn new(ir: &'a Ir, survey: &'a Survey, positions: Positions, first_position: usize) -> Self {
-        let (finished, numbers, out) = Default::default();
-        Self { ir, survey, positions, first_position, finished, numbers, out }
-    }
-
-    pub fn position_entries(&self) -> EntryList {
-        let mut entries = EntryList::default();
-        for position in &self.positions.resolved {
-            let file = number_of(&self.survey.attrs, &position.file.attr());
-            entries.add(BUILTIN, true, |out| {
-                out.number(attr::POSITION)
-                    .count(file)
-                    .number(position.line.into())
-                    .number(position.column.into());
-            });
+    pub fn new(ir: &'a Ir, survey: &'a Survey, first_position: usize) -> Self {
+        let (positions, entries, last_line, last_location, finished, numbers, out) = Default::default();
+        Self {
+            ir,
+            survey,
+            positions,
+            entries,
+            first_position,
+            last_line,
+            last_location,
+            finished,
+            numbers,
+            out,
         }
-        entries
     }
 
     /// A block that holds only `root`.
-    pub fn top_level(mut self, root: Op) -> Buffer {
+    pub fn top_level(&mut self, root: Op) -> Buffer {
         self.enter_body(root.arena(), root.pre_order_where(self.ir, |op| op.inner_arena(self.ir).is_none()));
         self.number_values(root.iter_results(self.ir));
         self.out.flagged(1, false);
         self.op(root);
-        self.out
+        std::mem::take(&mut self.out)
     }
 
     /// The regions of an op that owns a body, by themselves.
@@ -78,7 +79,7 @@ impl<'a> OpWriter<'a> {
         std::mem::replace(&mut self.out, outer.1)
     }
 
-    fn enter_body(&mut self, body: terrace_ir::BodyId, ops: impl Iterator<Item = Op>) {
+    fn enter_body(&mut self, body: BodyId, ops: impl Iterator<Item = Op>) {
         self.numbers = Numbers {
             values: vec![0; self.ir.value_capacity(body)],
             blocks: vec![0; self.ir.block_capacity(body)],
@@ -121,7 +122,8 @@ impl<'a> OpWriter<'a> {
                 let has_location = argument.location(ir) != Location::default();
                 self.out.flagged(number_of(&self.survey.types, &argument.ty(ir)), has_location);
                 if has_location {
-                    self.location(argument.location(ir));
+                    let location = self.location(argument.location(ir));
+                    self.out.count(location);
                 }
             }
             let orders = self.use_orders(block.iter_arguments(ir));
@@ -131,19 +133,27 @@ impl<'a> OpWriter<'a> {
         block.ops(ir).for_each(|op| self.op(op));
     }
 
+    /// The number of `location`. A position gets a new entry.
     #[inline]
-    fn location(&mut self, location: Location) {
-        self.out.count(match self.positions.locations.get_index_of(&location) {
-            Some(index) => self.first_position + index,
-            None => number_of(&self.survey.attrs, &location.attr(self.ir)),
+    fn location(&mut self, location: Location) -> usize {
+        let Some(Position { file, line, column }) = location.position_near(self.ir, self.last_line) else {
+            return number_of(&self.survey.attrs, &location.attr(self.ir));
+        };
+        let file = number_of(&self.survey.attrs, &file.attr());
+        self.last_line = line;
+        self.entries.add(BUILTIN, true, |out| {
+            _ = out.number(attr::POSITION).count(file).number(line.into()).number(column.into())
         });
+        self.first_position + self.entries.count - 1
     }
 
     fn op(&mut self, op: Op) {
         let (ir, survey) = (self.ir, self.survey);
         let parts_at = self.out.count(number_of(&survey.op_defs, &op.def(ir))).len();
-        self.out.byte(0);
-        self.location(op.location(ir));
+        if !self.positions.repeats(op.location(ir)) {
+            self.last_location = self.location(op.location(ir));
+        }
+        self.out.byte(0).count(self.last_location);
         let (out, numbers, mut parts) = (&mut self.out, &self.numbers, 0);
         if let Some(dictionary) = dictionary_of(ir, op) {
             parts |= has::ATTRIBUTES;

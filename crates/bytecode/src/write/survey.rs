@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use terrace_ir::{Attr, Ir, Location, Op, OpDef, Position, Traits, Type};
+use terrace_ir::{Attr, Ir, Location, Name, Op, OpDef, Traits, Type};
 
 /// Things in the order in which they were first met. A position in it is a number in the file.
 pub(super) type Numbered<T> = IndexSet<T, FxBuildHasher>;
@@ -19,11 +19,22 @@ pub(super) struct Survey {
     pub properties: Numbered<Properties>,
 }
 
-/// The locations of one part that are offsets. They become entries without ever being attributes.
+/// Counts the locations of one part that are offsets. They become entries without ever being attributes.
+///
+/// Both passes meet the ops in pre-order, so they agree on which share the entry of the op before.
 #[derive(Default)]
 pub(super) struct Positions {
-    pub locations: Numbered<Location>,
-    pub resolved: Vec<Position>,
+    pub count: usize,
+    last_of_op: Option<Location>,
+    last_file: Option<Name>,
+}
+
+impl Positions {
+    /// Moves on to an op at `location`, and tells whether the op before was there too.
+    #[inline]
+    pub fn repeats(&mut self, location: Location) -> bool {
+        self.last_of_op.replace(location) == Some(location)
+    }
 }
 
 /// The properties of `op`, unless it is stored without any.
@@ -49,7 +60,9 @@ impl Survey {
     #[inline]
     pub fn op(&mut self, ir: &Ir, op: Op, positions: &mut Positions) {
         self.op_defs.insert(op.def(ir));
-        self.location(ir, op.location(ir), positions);
+        if !positions.repeats(op.location(ir)) {
+            self.location(ir, op.location(ir), positions);
+        }
         op.iter_results(ir).for_each(|result| _ = self.types.insert(result.ty(ir)));
         dictionary_of(ir, op).into_iter().for_each(|dictionary| _ = self.attrs.insert(dictionary));
         properties_of(ir, op).into_iter().for_each(|properties| _ = self.properties.insert(properties));
@@ -68,15 +81,11 @@ impl Survey {
 
     #[inline]
     fn location(&mut self, ir: &Ir, location: Location, positions: &mut Positions) {
-        let Some(position) = location.position(ir) else {
-            self.attrs.insert(location.attr(ir));
-            return;
-        };
-        if positions.locations.insert(location) {
-            if positions.resolved.last().is_none_or(|last| last.file != position.file) {
-                self.attrs.insert(position.file.attr());
-            }
-            positions.resolved.push(position);
+        let file = location.file(ir);
+        positions.count += usize::from(file.is_some());
+        if file.is_none() || file != positions.last_file {
+            self.attrs.insert(file.map_or_else(|| location.attr(ir), Name::attr));
+            positions.last_file = file;
         }
     }
 
