@@ -51,15 +51,19 @@ pub fn deepen_main_stack() {
     }
 }
 
-/// The threads that help the caller, started on first use. `None` on a single core.
+/// The threads that help the caller, started on first use.
+///
+/// `None` on a single core, and in a process that was forked after they started, which has none of them.
 fn pool() -> Option<&'static ThreadPool> {
-    static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+    static POOL: OnceLock<(u32, Option<ThreadPool>)> = OnceLock::new();
     let start = || {
         let helpers = std::thread::available_parallelism().ok()?.get() - 1;
         let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
         (helpers > 0).then(|| builder.start_handler(|_| HAS_DEEP_STACK.set(true)).build().ok())?
     };
-    POOL.get_or_init(start).as_ref()
+    let process = std::process::id();
+    let (owner, pool) = POOL.get_or_init(|| (process, start()));
+    pool.as_ref().filter(|_| *owner == process)
 }
 
 /// The pool, unless this thread is already doing its share of some work.

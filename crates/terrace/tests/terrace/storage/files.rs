@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use terrace::Source;
-use terrace::execution::{Array, Element};
+use terrace::execution::{Array, Element, Program, Settings};
 use terrace_sparse_files::Entries;
 
 use crate::command::{feed, terrace, text};
@@ -185,4 +185,25 @@ fn the_example_multiplies_a_symmetric_matrix() {
     let (status, output, _) = run(&example, "spmv.mlir -e spmv --input A.mtx --input x.npy", "");
     let numbers: Vec<f64> = output.split_whitespace().map(|number| number.parse().unwrap()).collect();
     assert_eq!((status, &numbers[..]), (0, &[-2., -2., -2., -2., 34.][..]));
+}
+
+#[test]
+fn a_forked_program_reads_a_large_file_without_the_threads_of_its_parent() {
+    let (folder, lines) = (tempfile::tempdir().unwrap(), "1 1\n".repeat(1 << 19));
+    let path = folder.path().join("a.tns");
+    fs::write(&path, &lines).unwrap();
+    assert_eq!(read("a.tns", &lines, Element::Float(8), &[-1]), Ok(vec![524_288.]));
+    let program = format!(
+        r#"!T = tensor<?xi64, #sparse_tensor.encoding<{{ map = (i) -> (i : compressed) }}>>
+        llvm.mlir.global constant @name("{}\00")
+        func.func @main() -> !T {{
+          %name = llvm.mlir.addressof @name : !llvm.ptr
+          %a = sparse_tensor.new %name : !llvm.ptr to !T
+          return %a : !T
+        }}"#,
+        path.display()
+    );
+    let ir = &mut terrace::parse_str(&program).unwrap();
+    let mut program = Program::compile(ir, "main", &terrace::pass_registry(), &Settings::default()).unwrap();
+    assert_eq!(program.call(&[]).unwrap().results[0].bytes(), 524_288_i64.to_le_bytes());
 }
