@@ -111,6 +111,10 @@ fn host_machine(api: &Api, triple: &std::ffi::CStr, level: u8) -> Result<Owned, 
         if features.contains("+avx2") {
             features += ",+prefer-no-gather,+prefer-no-scatter";
         }
+        // On Intel's processors LLVM would otherwise leave half of each AVX-512 register unused.
+        if features.contains("+avx512f") {
+            features += ",-prefer-256-bit";
+        }
         let features = c_string(&features)?;
         let machine = (api.CreateTargetMachine)(
             target,

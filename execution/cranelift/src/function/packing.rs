@@ -155,6 +155,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn blend(&mut self, mask: Reg, chosen: Reg, other: Reg) -> Reg {
+        if let Some(clif::InstructionData::Unary { opcode: clif::Opcode::Bnot, arg }) = self.definition(mask)
+        {
+            return self.blend(arg, other, chosen);
+        }
         let mask = self.reinterpret(mask, self.type_of(chosen));
         self.b.ins().bitselect(mask, chosen, other)
     }

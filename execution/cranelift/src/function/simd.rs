@@ -136,6 +136,9 @@ impl Translator<'_> {
 
     fn convert_packs(&mut self, op: Op, name: &str) -> Option<Regs> {
         let (input, (to, _)) = (op.operand(self.ir, 0), lanes::packs(self.result_type(op))?);
+        if name == "bitcast" && lanes::packs(input.ty(self.ir)).is_some() {
+            return Some(self.packed(input).into_iter().map(|pack| self.reinterpret(pack, to)).collect());
+        }
         let from = self.held_as(input).filter(|_| !is_used_by_lanes(self.ir, op.result(self.ir, 0)))?;
         let (mut packs, width) = (self.values[&input].clone(), to.lane_bits());
         let is_mask = is_boolean(input.ty(self.ir));
@@ -143,7 +146,6 @@ impl Translator<'_> {
             packs.iter_mut().for_each(|mask| *mask = self.shift_right(*mask, from.lane_bits() - 1));
         }
         Some(match name {
-            "bitcast" if !is_mask => packs.into_iter().map(|pack| self.reinterpret(pack, to)).collect(),
             "sext" | "zext" | "trunc" => self.resize_packs(packs, width, name == "sext"),
             // Zeros in front make a narrower unsigned number a signed one.
             "sitofp" | "uitofp" if is_mask || from.lane_bits() + u32::from(name == "uitofp") <= width => {

@@ -6,13 +6,11 @@
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::dominator_tree::DominatorTree;
-use cranelift_codegen::ir::{
-    Block, Function, Inst, InstBuilder, InstructionData, Opcode, Value, ValueDef, types,
-};
+use cranelift_codegen::ir::{Block, Function, Inst, InstBuilder, InstructionData, Opcode, Value, types};
 use cranelift_codegen::loop_analysis::{Loop, LoopAnalysis};
 use terrace_api::prelude::{FxHashMap, SmallVec};
 
-use super::definition;
+use super::{block_before, block_of, definition, loops_around};
 
 /// How many instructions of one address are taken apart.
 const MOST_STEPS: u32 = 48;
@@ -99,7 +97,7 @@ pub fn simplify(function: &mut Function, dominators: &DominatorTree, loops: &Loo
                 }
                 // Cranelift would make these anew in each iteration, by way of an integer register.
                 InstructionData::UnaryIeee32 { .. } | InstructionData::UnaryIeee64 { .. } => {
-                    let end = rewriter.end_of(rewriter.block_before(innermost));
+                    let end = rewriter.end_of(block_before(dominators, loops, innermost));
                     rewriter.function.layout.remove_inst(inst);
                     rewriter.function.layout.insert_inst(inst, end);
                 }
@@ -117,7 +115,9 @@ impl Rewriter<'_> {
         sum.add(self.function, address, 1);
         sum.terms.retain(|term| term.1 != 0);
         // Outer loops' terms come first, so that each partial sum leaves as many loops as it can.
-        sum.terms.sort_by_key(|&(value, _)| (self.loops.loop_level(self.block_of(value)).level(), value));
+        sum.terms.sort_by_key(|&(value, _)| {
+            (self.loops.loop_level(block_of(self.function, value)).level(), value)
+        });
         let (mut varying, fixed): (Terms, Terms) =
             sum.terms.iter().copied().partition(|term| self.varies(term.0, innermost));
 
@@ -165,8 +165,11 @@ impl Rewriter<'_> {
             Step::Add(lhs, rhs) => !self.varies(lhs, within) && !self.varies(rhs, within),
             Step::Scale(value, _) => !self.varies(value, within),
         };
-        let around = std::iter::successors(Some(innermost), |&inner| self.loops.loop_parent(inner));
-        let home = around.take_while(is_fixed).last().map(|outermost| self.block_before(outermost));
+        let around = loops_around(self.loops, self.loops.loop_header(innermost));
+        let home = around
+            .take_while(is_fixed)
+            .last()
+            .map(|outermost| block_before(self.dominators, self.loops, outermost));
         let next = home.map_or(user, |home| self.end_of(home));
         let mut cursor = FuncCursor::new(self.function).at_inst(next);
         let emit = || match step {
@@ -187,22 +190,8 @@ impl Rewriter<'_> {
         }
     }
 
-    fn block_of(&self, value: Value) -> Block {
-        match self.function.dfg.value_def(value) {
-            ValueDef::Param(block, _) => block,
-            result => {
-                self.function.layout.inst_block(result.unwrap_inst()).expect("a used value is computed")
-            }
-        }
-    }
-
     fn varies(&self, value: Value, within: Loop) -> bool {
-        self.loops.is_in_loop(self.block_of(value), within)
-    }
-
-    /// The last block on every way into a loop. A value that the loop uses and does not define is known at its end.
-    fn block_before(&self, entered: Loop) -> Block {
-        self.dominators.idom(self.loops.loop_header(entered)).expect("the prologue is in no loop")
+        self.loops.is_in_loop(block_of(self.function, value), within)
     }
 
     fn end_of(&self, block: Block) -> Inst {

@@ -1,12 +1,15 @@
 //! Cranelift's optimiser, and after it what numeric loops need and it does not do.
 
 mod addresses;
+mod copies;
 mod inline;
 mod schedule;
 
 use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::ir::{Function, InstructionData, Opcode, Value};
+use cranelift_codegen::dominator_tree::DominatorTree;
+use cranelift_codegen::ir::{Block, Function, InstructionData, Opcode, Value, ValueDef};
 use cranelift_codegen::isa::TargetIsa;
+use cranelift_codegen::loop_analysis::{Loop, LoopAnalysis};
 use cranelift_codegen::{CodegenResult, Context};
 pub use inline::SmallFunctions;
 
@@ -18,6 +21,7 @@ pub fn optimize(context: &mut Context, isa: &dyn TargetIsa, small: &SmallFunctio
     context.compute_loop_analysis();
     if context.loop_analysis.loops().next().is_some() {
         addresses::simplify(&mut context.func, &context.domtree, &context.loop_analysis);
+        copies::insert(&mut context.func, &context.domtree, &context.loop_analysis);
     }
     schedule::reorder(&mut context.func);
     Ok(())
@@ -25,6 +29,23 @@ pub fn optimize(context: &mut Context, isa: &dyn TargetIsa, small: &SmallFunctio
 
 fn definition(function: &Function, value: Value) -> Option<InstructionData> {
     Some(function.dfg.insts[function.dfg.value_def(value).inst()?])
+}
+
+fn block_of(function: &Function, value: Value) -> Block {
+    match function.dfg.value_def(value) {
+        ValueDef::Param(block, _) => block,
+        result => function.layout.inst_block(result.unwrap_inst()).expect("a used value is computed"),
+    }
+}
+
+/// Innermost first.
+fn loops_around(loops: &LoopAnalysis, block: Block) -> impl Iterator<Item = Loop> {
+    std::iter::successors(loops.innermost_loop(block), |&inner| loops.loop_parent(inner))
+}
+
+/// The last block on every way into a loop. A value that the loop uses and does not define is known at its end.
+fn block_before(dominators: &DominatorTree, loops: &LoopAnalysis, entered: Loop) -> Block {
+    dominators.idom(loops.loop_header(entered)).expect("the prologue is in no loop")
 }
 
 /// Whether an instruction may go wherever its operands are known, and may be dropped if it is not used.

@@ -111,10 +111,13 @@ impl Formula<'_, '_> {
         self.fma(x, factor, addend)
     }
 
-    /// Keeps a NaN.
+    /// Keeps a NaN. Each step is one instruction, which a maximum is not, since it must order zeros.
     fn clamp(&mut self, x: Value, least: f32, greatest: f32) -> Value {
-        let raised = self.with_float(arith::MaximumFOp::def(), x, least);
-        self.with_float(arith::MinimumFOp::def(), raised, greatest)
+        let [least, greatest] = [least, greatest].map(|bound| self.float(bound));
+        let is_low = arith::CmpFOp::build(self.0, x, least, CmpFPredicate::Olt).result(self.0);
+        let raised = self.apply(arith::SelectOp::def(), &[is_low, least, x]);
+        let is_high = arith::CmpFOp::build(self.0, greatest, raised, CmpFPredicate::Olt).result(self.0);
+        self.apply(arith::SelectOp::def(), &[is_high, greatest, raised])
     }
 
     fn choose(
