@@ -18,9 +18,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import torch
-import torchvision
-import transformers
+import torch  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import torchvision  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import transformers  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 Shape = tuple[int, ...]
 
@@ -29,7 +29,9 @@ def arguments_of(text: str) -> list[tuple[Shape, str]]:
     """The shape and the element type of each argument of `forward`."""
     signature = text.split("@forward(", 1)[1].split(")", 1)[0]
     types = re.findall(r"tensor<((?:\d+x)*)(\w+)>", signature)
-    return [(tuple(map(int, sizes.split("x")[:-1])), element) for sizes, element in types]
+    return [
+        (tuple(map(int, sizes.split("x")[:-1])), element) for sizes, element in types
+    ]
 
 
 def write_inputs(text: str, folder: Path) -> list[str]:
@@ -44,7 +46,11 @@ def write_inputs(text: str, folder: Path) -> list[str]:
             # Some of these are variances.
             np.save(path, random.uniform(0.05, 0.15, shape).astype(np.float32))
         else:
-            np.save(path, random.standard_normal(shape, np.float32) / math.sqrt(math.prod(shape[1:])))
+            np.save(
+                path,
+                random.standard_normal(shape, np.float32)
+                / math.sqrt(math.prod(shape[1:])),
+            )
         flags.append(f"--input={path}")
     return flags
 
@@ -53,9 +59,18 @@ def time_terrace(command: list[str], text: str) -> tuple[float, float]:
     """The milliseconds to compile, and the median of the calls."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        flags = ["-e", "forward", *write_inputs(text, folder), f"--output={folder / 'result.npy'}"]
-        run = subprocess.run([*command, *flags], input=text, text=True, capture_output=True, check=False)
-        times = re.search(r"compile: ([\d.]+) ms.*median ([\d.]+) ms", run.stderr, re.DOTALL)
+        flags = [
+            "-e",
+            "forward",
+            *write_inputs(text, folder),
+            f"--output={folder / 'result.npy'}",
+        ]
+        run = subprocess.run(
+            [*command, *flags], input=text, text=True, capture_output=True, check=False
+        )
+        times = re.search(
+            r"compile: ([\d.]+) ms.*median ([\d.]+) ms", run.stderr, re.DOTALL
+        )
         if times is None or not np.isfinite(np.load(folder / "result.npy")).all():
             raise SystemExit(run.stderr or "the result is not finite")
     return float(times[1]), float(times[2])
@@ -67,7 +82,9 @@ def torch_model(name: str, shape: Shape) -> Callable[[], object]:
         resnet, image = torchvision.models.resnet50().eval(), torch.randn(shape)
         return lambda: resnet(image)
     if name == "bert_base":
-        bert = transformers.BertModel(transformers.BertConfig(), add_pooling_layer=False).eval()
+        bert = transformers.BertModel(
+            transformers.BertConfig(), add_pooling_layer=False
+        ).eval()
         ones = torch.ones(shape, dtype=torch.long)
         return lambda: bert(ones, ones)
     raise SystemExit(f"there is no PyTorch model for '{name}'")
@@ -86,7 +103,9 @@ def time_torch(model: Callable[[], object], runs: int) -> float:
 
 def main() -> None:
     """Prints a Markdown table."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--terrace", default="target/release/terrace")
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--run-flag", action="append", default=[])
@@ -99,7 +118,9 @@ def main() -> None:
         text = (lzma.decompress(data) if path.suffix == ".xz" else data).decode()
         compiling, ours = time_terrace(command, text)
         theirs = time_torch(torch_model(name, arguments_of(text)[0][0]), options.runs)
-        print(f"| {name} | {compiling:.0f} ms | {ours:.1f} ms | {theirs:.1f} ms | {theirs / ours:.2f}x |")
+        print(
+            f"| {name} | {compiling:.0f} ms | {ours:.1f} ms | {theirs:.1f} ms | {theirs / ours:.2f}x |"
+        )
 
 
 if __name__ == "__main__":

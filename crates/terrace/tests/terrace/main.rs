@@ -18,4 +18,3 @@ mod run;
 mod sparsifier;
 #[cfg(feature = "run")]
 mod storage;
-mod threads;

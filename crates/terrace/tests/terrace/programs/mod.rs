@@ -8,6 +8,7 @@
 
 mod dense;
 mod kernels;
+mod linalg;
 mod loops;
 mod writer;
 

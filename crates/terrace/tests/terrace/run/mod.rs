@@ -7,6 +7,8 @@ mod linking;
 mod memory;
 mod numbers;
 mod partial;
+mod tensors;
+mod threads;
 
 use std::fs;
 use std::path::Path;
