@@ -40,7 +40,8 @@ pub fn errors_say_where_and_why() {
         (body("OpReturn"), "word 64: spirv.Return: needs 1 returned values, not 0"),
         (
             body(
-                "OpBranch %loop\n%loop = OpLabel\nOpLoopMerge %end %loop None\nOpBranch %end\n%end = OpLabel\nOpReturnValue %n",
+                "OpBranch %loop\n%loop = OpLabel\nOpLoopMerge %end %loop None
+                 OpBranch %end\n%end = OpLabel\nOpReturnValue %n",
             ),
             "word 68: the control flow is not structured: nothing branches back to the loop's header",
         ),

@@ -3,6 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_spirv::grammar::{Instruction, Role};
 use terrace_spirv_binary::{deserialize, serialize};
+use terrace_testing::{Import, Translate};
 
 use crate::assemble::{assemble, function};
 use crate::{bytes_of, context, export, import, optimized, text_of};
@@ -24,6 +25,18 @@ pub fn control_flow_of_every_shape() {
 
 pub fn declarations_that_text_cannot_spell() {
     check(DECLARATIONS, include_str!("inputs/declarations.mlir"));
+}
+
+pub fn the_command_prints_what_it_reads() {
+    let tool =
+        Translate::new(context(), &[]).with_imports(&[Import { name: "read", doc: "", import: deserialize }]);
+    let binary = bytes_of(&assemble(DECLARATIONS));
+    assert_eq!(tool.capture(["--read"], &binary).output, import(&binary).as_bytes());
+    let located = tool.capture(["--read", "--mlir-print-debuginfo"], &binary).output;
+    assert!(String::from_utf8_lossy(&located).contains(r#"loc("shader.comp":3:5)"#));
+    let failed = tool.capture(["--read"], &binary[..12]);
+    assert!(!failed.succeeded);
+    assert_eq!(failed.messages, "error: <stdin>: word 3: the binary ends inside its header\n");
 }
 
 pub fn either_byte_order_reads() {

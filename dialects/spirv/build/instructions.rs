@@ -113,9 +113,8 @@ impl Tables<'_> {
         let (has_type, has_result) = (has(OperandKind::IdResultType), has(OperandKind::IdResult));
         let inputs = &instruction.operands[usize::from(has_type) + usize::from(has_result)..];
         let (opcode, role) = (instruction.opcode as u32, role(instruction));
-        let fields = format!(
-            "set: InstructionSet::Core, opcode: {opcode}, role: Role::{role}, has_type: {has_type}, has_result: {has_result}"
-        );
+        let shape = format!("role: Role::{role}, has_type: {has_type}, has_result: {has_result}");
+        let fields = format!("set: InstructionSet::Core, opcode: {opcode}, {shape}");
         self.add(instruction.opname, inputs, Some(instruction.opcode), &fields);
     }
 

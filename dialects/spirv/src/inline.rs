@@ -25,8 +25,9 @@ fn is_in_header_or_continue_block(call: Op, ir: &Ir) -> bool {
 /// Whether `op` is the `DebugFunctionDefinition` that ties debug information to the function around it.
 fn describes_its_function(op: Op, ir: &Ir) -> bool {
     let literals = op.cast::<ExtInstOp>(ir).filter(|op| op.is_unused(ir)).and_then(|op| op.literals(ir));
-    matches!(literals, Some([set, number])
-        if set.as_str() == Some("NonSemantic.Shader.DebugInfo.100") && number.as_i64() == Some(101))
+    let Some([set, number]) = literals else { return false };
+    set.as_str().is_some_and(|set| set.starts_with("NonSemantic.Shader.DebugInfo."))
+        && number.as_i64() == Some(101)
 }
 
 impl Inliner for InlineRules {

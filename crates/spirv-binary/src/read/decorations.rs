@@ -29,7 +29,8 @@ fn takes_only_ids(set: Name) -> bool {
 impl Module<'_> {
     /// Whether `set` is one of the two older sets of debug information, which are left out.
     pub fn is_left_out(&self, set: u32) -> bool {
-        matches!(self.globals.get(set), Some(Global::Set(name, _)) if matches!(name.bytes(), b"DebugInfo" | b"OpenCL.DebugInfo.100"))
+        let Some(Global::Set(name, _)) = self.globals.get(set) else { return false };
+        matches!(name.bytes(), b"DebugInfo" | b"OpenCL.DebugInfo.100")
     }
 
     pub fn operands(&self, grammar: &[Operand], mut words: Words<'_>) -> Result<Operands> {

@@ -17,14 +17,16 @@ const RAW: &str = "raw.";
 const VENDORS: &[&str] = &["EXT", "INTEL", "KHR", "NV", "ARM"];
 
 /// Core instructions that only compute, by the start of their names.
-const COMPUTING: &str = "All Any ArrayLength CompositeConstructReplicate ConvertUToAcceleration CopyLogical CopyObject \
-    ExpectKHR FmaKHR ImageQueryFormat ImageQueryLevels ImageQueryOrder ImageQuerySamples ImageQuerySize \
-    ImageSparseTexelsResident ImageTexelPointer InBoundsAccessChain IsNormal LessOrGreater OuterProduct PtrDiff PtrEqual \
-    PtrNotEqual QuantizeToF16 SatConvert SignBitSet SizeOf UntypedAccessChain UntypedArrayLength UntypedInBounds \
-    UntypedPtrAccessChain";
+const COMPUTING: &str = "\
+    All Any ArrayLength CompositeConstructReplicate ConvertUToAcceleration CopyLogical CopyObject ExpectKHR \
+    FmaKHR ImageQueryFormat ImageQueryLevels ImageQueryOrder ImageQuerySamples ImageQuerySize \
+    ImageSparseTexelsResident ImageTexelPointer InBoundsAccessChain IsNormal LessOrGreater OuterProduct PtrDiff \
+    PtrEqual PtrNotEqual QuantizeToF16 SatConvert SignBitSet SizeOf UntypedAccessChain UntypedArrayLength \
+    UntypedInBounds UntypedPtrAccessChain";
 
 /// Core instructions that at most read, or depend on which invocations reach them.
-const READING: &str = "DPd Fwidth ImageDrefGather ImageFetch ImageGather ImageQueryLod ImageSample ImageSparseDrefGather \
+const READING: &str = "\
+    DPd Fwidth ImageDrefGather ImageFetch ImageGather ImageQueryLod ImageSample ImageSparseDrefGather \
     ImageSparseFetch ImageSparseGather ImageSparseSample RayQueryGet RayQueryIs SampledImage";
 
 /// Extended instructions that go through a pointer. Those that end in `*` stand for all that start alike.

@@ -4,31 +4,30 @@ use terrace_api::prelude::*;
 
 use crate::{BranchOp, LoopOp, MergeOp, SelectionOp, UndefOp};
 
-/// Leaves in `block` only a merge of undefined values, or a branch with such values to `target`.
-fn reduce(b: &mut Builder<'_>, block: Block, target: Option<Block>) -> bool {
+/// Leaves in `block` only a merge, or a branch to `target`. What that passes is undefined, before the `construct`.
+fn reduce(b: &mut Builder<'_>, construct: Op, block: Block, target: Option<Block>) -> bool {
     let Some(terminator) = block.last_op(b) else { return false };
-    let is_local = |value: Value| value.defining_op(b).is_some() && value.parent_block(b) == block;
-    if terminator.successor_count(b) <= 1
-        && terminator.iter_operands(b).all(is_local)
-        && block.ops_without_terminator(b).all(|op| op.is::<UndefOp>(b))
-    {
+    let is_least = block.only_op(b).is_some()
+        && terminator.successor_count(b) <= 1
+        && !terminator.iter_operands(b).any(|value| value.is_defined_inside(b, construct));
+    if is_least {
         return false;
     }
+    let undefined =
+        |b: &mut Builder<'_>, ty| b.at(InsertPoint::Before(construct), |b| UndefOp::build(b, ty).result(b));
     let old: Vec<_> = block.ops(b).collect();
+    // Other unreachable blocks, which go next, may still use what this one defines.
+    for value in old.iter().flat_map(|op| op.results(b)).collect::<Vec<_>>() {
+        if value.users(b).any(|user| block.ancestor_of(b, user).is_none()) {
+            let replacement = undefined(b, value.ty(b));
+            b.replace_uses(value, replacement);
+        }
+    }
     let types = target.map_or_else(|| terminator.operand_types(b), |target| target.argument_types(b));
-    b.at(InsertPoint::End(block), |b| {
-        // Other unreachable blocks, which go next, may still use what this one defines.
-        for value in old.iter().flat_map(|op| op.results(b)).collect::<Vec<_>>() {
-            if value.users(b).any(|user| block.ancestor_of(b, user).is_none()) {
-                let undefined = UndefOp::build(b, value.ty(b)).result(b);
-                b.replace_uses(value, undefined);
-            }
-        }
-        let values: Values = types.iter().map(|&ty| UndefOp::build(b, ty).result(b)).collect();
-        match target {
-            Some(target) => _ = BranchOp::build(b, &values, target),
-            None => _ = MergeOp::build(b, &values),
-        }
+    let values: Values = types.into_iter().map(|ty| undefined(b, ty)).collect();
+    b.at(InsertPoint::End(block), |b| match target {
+        Some(target) => _ = BranchOp::build(b, &values, target),
+        None => _ = MergeOp::build(b, &values),
     });
     b.erase_ops(&old);
     true
@@ -44,7 +43,7 @@ impl RequiredBlocks for SelectionOp {
     }
 
     fn reduce(&self, b: &mut Builder<'_>, block: Block) -> bool {
-        reduce(b, block, None)
+        reduce(b, **self, block, None)
     }
 }
 
@@ -55,6 +54,6 @@ impl RequiredBlocks for LoopOp {
 
     fn reduce(&self, b: &mut Builder<'_>, block: Block) -> bool {
         let header = self.body(b).blocks(b).nth(1);
-        reduce(b, block, header.filter(|_| block.next(b).is_some()))
+        reduce(b, **self, block, header.filter(|_| block.next(b).is_some()))
     }
 }
