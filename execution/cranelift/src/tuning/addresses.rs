@@ -10,7 +10,7 @@ use cranelift_codegen::ir::{Block, Function, Inst, InstBuilder, InstructionData,
 use cranelift_codegen::loop_analysis::{Loop, LoopAnalysis};
 use terrace_api::prelude::{FxHashMap, SmallVec};
 
-use super::{block_before, block_of, definition, loops_around};
+use super::{block_before, block_of, definition, end_of, loops_around};
 
 /// How many instructions of one address are taken apart.
 const MOST_STEPS: u32 = 48;
@@ -97,7 +97,7 @@ pub fn simplify(function: &mut Function, dominators: &DominatorTree, loops: &Loo
                 }
                 // Cranelift would make these anew in each iteration, by way of an integer register.
                 InstructionData::UnaryIeee32 { .. } | InstructionData::UnaryIeee64 { .. } => {
-                    let end = rewriter.end_of(block_before(dominators, loops, innermost));
+                    let end = end_of(rewriter.function, block_before(dominators, loops, innermost));
                     rewriter.function.layout.remove_inst(inst);
                     rewriter.function.layout.insert_inst(inst, end);
                 }
@@ -170,7 +170,7 @@ impl Rewriter<'_> {
             .take_while(is_fixed)
             .last()
             .map(|outermost| block_before(self.dominators, self.loops, outermost));
-        let next = home.map_or(user, |home| self.end_of(home));
+        let next = home.map_or(user, |home| end_of(self.function, home));
         let mut cursor = FuncCursor::new(self.function).at_inst(next);
         let emit = || match step {
             Step::Constant(number) => cursor.ins().iconst(types::I64, number),
@@ -192,9 +192,5 @@ impl Rewriter<'_> {
 
     fn varies(&self, value: Value, within: Loop) -> bool {
         self.loops.is_in_loop(block_of(self.function, value), within)
-    }
-
-    fn end_of(&self, block: Block) -> Inst {
-        self.function.layout.last_inst(block).expect("a block has a terminator")
     }
 }

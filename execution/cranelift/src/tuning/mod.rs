@@ -7,7 +7,7 @@ mod schedule;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::dominator_tree::DominatorTree;
-use cranelift_codegen::ir::{Block, Function, InstructionData, Opcode, Value, ValueDef};
+use cranelift_codegen::ir::{Block, Function, Inst, InstructionData, Opcode, Value, ValueDef};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::loop_analysis::{Loop, LoopAnalysis};
 use cranelift_codegen::{CodegenResult, Context};
@@ -19,11 +19,10 @@ pub fn optimize(context: &mut Context, isa: &dyn TargetIsa, small: &SmallFunctio
     context.optimize(isa, control)?;
     context.egraph_pass(isa, control)?;
     context.compute_loop_analysis();
-    if context.loop_analysis.loops().next().is_some() {
-        addresses::simplify(&mut context.func, &context.domtree, &context.loop_analysis);
-        copies::insert(&mut context.func, &context.domtree, &context.loop_analysis);
-    }
-    schedule::reorder(&mut context.func);
+    let Context { func: function, domtree, loop_analysis, .. } = context;
+    addresses::simplify(function, domtree, loop_analysis);
+    schedule::reorder(function);
+    copies::insert(function, domtree, loop_analysis);
     Ok(())
 }
 
@@ -36,6 +35,10 @@ fn block_of(function: &Function, value: Value) -> Block {
         ValueDef::Param(block, _) => block,
         result => function.layout.inst_block(result.unwrap_inst()).expect("a used value is computed"),
     }
+}
+
+fn end_of(function: &Function, block: Block) -> Inst {
+    function.layout.last_inst(block).expect("a block has a terminator")
 }
 
 /// Innermost first.

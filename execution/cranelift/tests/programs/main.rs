@@ -166,3 +166,31 @@ fn globals_read_resources() {
         %r = llvm.zext %v : i8 to i64";
     check(symbols, body, &[(0, 7), (1, 9)]);
 }
+
+#[test]
+fn small_functions_and_far_addresses_work_in_loops() {
+    let symbols = "llvm.mlir.global internal constant @table(dense<[1, 20, 300, 4000]> : tensor<4xi64>) : !llvm.array<4 x i64>
+        llvm.func @twice(%x: i64) -> i64 {
+          %sum = llvm.add %x, %x : i64
+          llvm.return %sum : i64
+        }";
+    // The address is that of element `3 - i`, by way of a distance that no displacement holds.
+    let body = "%table = llvm.mlir.addressof @table : !llvm.ptr
+        %zero = llvm.mlir.constant(0 : i64) : i64
+        %one = llvm.mlir.constant(1 : i64) : i64
+        %far = llvm.mlir.constant(1099511627779 : i64) : i64
+        %back = llvm.mlir.constant(-1099511627776 : i64) : i64
+        llvm.br ^loop(%zero, %zero : i64, i64)
+      ^loop(%i: i64, %total: i64):
+        %position = llvm.sub %far, %i : i64
+        %beyond = llvm.getelementptr %table[%position] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+        %address = llvm.getelementptr %beyond[%back] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+        %element = llvm.load %address : !llvm.ptr -> i64
+        %double = llvm.call @twice(%element) : (i64) -> i64
+        %r = llvm.add %total, %double : i64
+        %next = llvm.add %i, %one : i64
+        %goes_on = llvm.icmp \"slt\" %next, %x : i64
+        llvm.cond_br %goes_on, ^loop(%next, %r : i64, i64), ^done
+      ^done:";
+    check(symbols, body, &[(1, 8000), (4, 8642)]);
+}

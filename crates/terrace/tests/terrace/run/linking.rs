@@ -72,3 +72,43 @@ fn an_object_links_into_a_c_program() {
         assert_eq!(text(&Command::new(folder.path().join("main")).output().unwrap().stdout), "8 9 4 ");
     }
 }
+
+#[test]
+fn an_object_has_its_initializers_constructors_and_imports() {
+    let program = r#"llvm.func @printf(!llvm.ptr, ...) -> i32
+    llvm.func extern_weak @absent()
+    llvm.mlir.global internal constant @format("%g %p\00")
+    llvm.mlir.global @number(1.0 : f64) : f64
+    llvm.mlir.global internal constant @place() : !llvm.ptr {
+      %number = llvm.mlir.addressof @number : !llvm.ptr
+      llvm.return %number : !llvm.ptr
+    }
+    llvm.func @start() {
+      %number = llvm.mlir.addressof @number : !llvm.ptr
+      %value = llvm.mlir.constant(2.5 : f64) : f64
+      llvm.store %value, %number : f64, !llvm.ptr
+      llvm.return
+    }
+    llvm.mlir.global_ctors ctors = [@start], priorities = [200 : i32], data = [#llvm.zero]
+    llvm.func @show() {
+      %format = llvm.mlir.addressof @format : !llvm.ptr
+      %place = llvm.mlir.addressof @place : !llvm.ptr
+      %absent = llvm.mlir.addressof @absent : !llvm.ptr
+      %number = llvm.load %place : !llvm.ptr -> !llvm.ptr
+      %value = llvm.load %number : !llvm.ptr -> f64
+      %count = llvm.call @printf(%format, %value, %absent) vararg(!llvm.func<i32 (ptr, ...)>) : (!llvm.ptr, f64, !llvm.ptr) -> i32
+      llvm.return
+    }"#;
+    let source = r#"extern double number;
+    void show(void);
+    int main(void) { number += 1; show(); printf("|3.5 %p", NULL); }"#;
+    let folder = tempfile::tempdir().unwrap();
+    for backend in backends() {
+        let (status, _, messages) = run(folder.path(), &format!("{backend} --emit-object=show.o"), program);
+        assert_eq!((status, &*messages), (0, ""));
+        compile_c(folder.path(), source, "show.o -o main");
+        let output = Command::new(folder.path().join("main")).output().unwrap();
+        let (found, wanted) = text(&output.stdout).split_once('|').unwrap();
+        assert_eq!(found, wanted);
+    }
+}
