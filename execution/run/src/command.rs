@@ -90,10 +90,12 @@ impl Run {
         let entry = options.entry.as_deref().unwrap_or("main");
         let signature = Signature::of(&ir, entry)?;
         check_results(&signature, options)?;
+        let reading_start = Instant::now();
         let arguments = read_arguments(&signature, &options.inputs)?;
+        let reading_time = reading_start.elapsed();
         let code = Code::compile(&mut ir, entry, &self.passes, &options.settings)?;
         ir.take_notices().into_iter().for_each(|notice| show(&notice.in_source(source)));
-        let compile_time = start.elapsed();
+        let compile_time = start.elapsed() - reading_time;
         progress::stop();
 
         code.report_crashes();
