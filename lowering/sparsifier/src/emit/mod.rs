@@ -47,12 +47,12 @@ fn source(b: &mut Builder<'_>, kernel: &Kernel, plan: &Plan, index: usize) -> So
     }
     let storage = Storage::of(b, value);
     if !is_output || plan.destination == Destination::Assembled {
-        return Source::Sparse(storage.levels(b));
+        return Source::Sparse(Box::new(storage.levels(b)));
     }
     let (overhead, values) = storage.arrays.split_at(storage.arrays.len() - 1);
     let mut buffers: Values = overhead.iter().map(|&array| b.view(array)).collect();
     buffers.push(writable(b, values[0]));
-    Source::Sparse(Levels::new(&storage.format, storage.level_sizes(b), &buffers))
+    Source::Sparse(Box::new(Levels::new(&storage.format, storage.level_sizes(b), &buffers)))
 }
 
 /// A buffer with the elements of `tensor`. Bufferization copies it if the tensor is needed again.

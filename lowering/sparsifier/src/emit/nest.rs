@@ -20,7 +20,7 @@ use crate::analysis::plan::Plan;
 pub enum Source {
     Scalar(Value),
     Buffer(Value),
-    Sparse(Levels),
+    Sparse(Box<Levels>),
     /// The output, unless its levels are walked.
     Sink,
 }

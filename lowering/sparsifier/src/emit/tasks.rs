@@ -120,7 +120,9 @@ impl Emitter<'_> {
         let work = b.mul(sparse_work, entry_cost);
         let (cost, most) = if overlap {
             let elements = self.result_length(b);
-            let copying = b.add(elements, grain / 2);
+            // Each element of a copy is cleared and then fetched by another core, in a second round of tasks.
+            let twice = b.mul_add(elements, 3, grain);
+            let copying = b.div(twice, 2);
             (1, affordable_tasks(b, work, copying))
         } else if position != outer {
             let dense_work = b.mul(load.entries, load.dense);

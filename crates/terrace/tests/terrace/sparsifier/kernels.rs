@@ -272,7 +272,7 @@ impl Body<'_> {
                     self.element
                 ))
             }
-            ..14 => format!("%a{}", self.rng.usize(..self.inputs)),
+            1..14 => format!("%a{}", self.rng.usize(..self.inputs)),
             14 => {
                 let operand = self.term(depth - 1);
                 self.op(("math.absf", "math.absi"), &[&operand])
