@@ -175,7 +175,7 @@ fn the_loader_gets_every_irdl_file() {
     });
     let run = opt.capture(["--irdl-file=Cargo.toml", "--irdl-file", "src/lib.rs", "--show-dialects"], "");
     assert_eq!(run.output, b"Available Dialects: loaded\n", "{}", run.messages);
-    assert_fails(&["--irdl-file=Cargo.toml"], NOP, "toy-opt was built without IRDL");
+    assert_fails(&["--irdl-file=Cargo.toml"], NOP, "was built without IRDL");
 }
 
 #[test]

@@ -197,7 +197,7 @@ fn words(bytes: &mut Bytes<'_>, width: u32) -> Result<SmallVec<[u64; 8]>> {
     let word = |bytes: &mut Bytes<'_>| Ok(bytes.signed()? as u64);
     match width {
         ..=8 => Ok(SmallVec::from_elem(bytes.byte()?.into(), 1)),
-        ..=64 => Ok(SmallVec::from_elem(word(bytes)?, 1)),
+        9..=64 => Ok(SmallVec::from_elem(word(bytes)?, 1)),
         _ => bytes.list(word),
     }
 }

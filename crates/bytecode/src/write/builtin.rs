@@ -178,7 +178,7 @@ fn words<'b>(out: &'b mut Buffer, width: u32, words: &[u64]) -> &'b mut Buffer {
     let low = words[0] & u64::MAX.checked_shr(64u32.saturating_sub(width)).unwrap_or(0);
     match width {
         ..=8 => out.byte(low as u8),
-        ..=64 => out.signed(low as i64),
+        9..=64 => out.signed(low as i64),
         _ => {
             let used = words.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1);
             words[..used].iter().fold(out.count(used), |out, &word| out.signed(word as i64))
