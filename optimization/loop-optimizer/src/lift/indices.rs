@@ -11,7 +11,7 @@ use crate::tree::Loop;
 
 /// The greatest coefficient and constant of a form. They leave room for every transformation to scale it.
 const MAX_COEFFICIENT: u64 = 1 << 24;
-const MAX_CONSTANT: u64 = 1 << 40;
+const MAX_CONSTANT: u64 = 1 << 36;
 
 /// The most bounds on one side of a loop.
 const MAX_BOUNDS: usize = 4;

@@ -282,7 +282,7 @@ impl Model<'_> {
             usage.streams += rows;
         } else {
             // The rest of each line that a column touches is used by the next column, if it is still in cache.
-            let column = self.kernel.levels[innermost].trips * LINE_BYTES.max(span) * 2.0;
+            let column = self.kernel.levels[innermost].trips * LINE_BYTES * 4.0;
             usage.memory_cycles +=
                 lines * machine.line_cycles(footprint, false) + rows * machine.line_cycles(column, false);
         }
