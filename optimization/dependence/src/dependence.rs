@@ -91,11 +91,6 @@ impl Dependence {
         self.distances.iter().map(|distance| self.range(distance)).collect()
     }
 
-    /// Limits on the sum of the distances, each times its weight: the distance along a skewed loop.
-    pub fn weighted_distance(&self, weights: &[i64]) -> Bounds {
-        self.range(&weighted_sum(&self.distances, weights))
-    }
-
     /// For each of the loops, the signs of the distance.
     pub fn directions(&self) -> Vec<Direction> {
         let is_possible = |zeros: &[Linear], non_negatives: &[Linear]| {
@@ -120,10 +115,6 @@ impl Dependence {
             None => self.relation.range(form).unwrap_or_default(),
         }
     }
-}
-
-pub(crate) fn weighted_sum(forms: &[Linear], weights: &[i64]) -> Linear {
-    forms.iter().zip(weights).fold(Linear::default(), |sum, (form, &weight)| sum.plus_multiple(form, weight))
 }
 
 impl fmt::Display for Dependence {

@@ -1,12 +1,11 @@
-//! The one place that decides whether iterations may be reordered.
+//! Whether the iterations of loops in the IR may be reordered, by the rules of [`Conflict`].
 
 use terrace_affine::ForOp;
 use terrace_api::prelude::*;
 use terrace_integer_sets::Linear;
 
-use crate::dependence::weighted_sum;
-use crate::pair::{Order, Pair};
-use crate::{Aliasing, Dependence, Hoisting, Nest, Obstacle, Space, Verdict};
+use crate::pair::Pair;
+use crate::{Aliasing, Conflict, Hoisting, Instances, Nest, Obstacle, Space, Verdict};
 
 /// Answers whether a transformation keeps the order of all accesses that depend on each other.
 ///
@@ -33,32 +32,30 @@ impl<'a> Legality<'a> {
 
     /// Whether no iteration of `op` touches memory that another writes. It may still carry values.
     pub fn carries_no_dependence(self, op: ForOp) -> Verdict {
-        self.nest(&[*op])?.check_pairs(|pair| pair.dependence(&pair.carried_by(0)))
+        self.nest(&[*op])?.check_pairs(|pair| pair.against_parallel(0))
     }
 
     /// Whether the loops of `band` may be put in a new order, in which `order[0]` is the outermost.
     pub fn can_permute(self, band: &[ForOp], order: &[usize]) -> Verdict {
-        self.check_band(band, |pair, carried| {
-            let distances: Vec<_> = order.iter().map(|&level| pair.distances[level].clone()).collect();
-            pair.backward_dependence(carried, &distances)
-        })
+        self.check_band(band, |pair| pair.against_permutation(order))
     }
 
     /// Whether `band` may run in the order of new counters, each the sum of the old ones times a row of weights.
     ///
     /// The rows must tell all iterations apart. This covers skewing, reversal and wavefronts.
     pub fn can_transform(self, band: &[ForOp], rows: &[Vec<i64>]) -> Verdict {
-        self.check_band(band, |pair, carried| pair.backward_dependence(carried, &skewed(pair, rows)))
+        self.check_band(band, |pair| {
+            let along = |weights: &Vec<i64>| {
+                let terms = pair.distances.iter().zip(weights);
+                terms.fold(Linear::default(), |sum, (distance, &weight)| sum.plus_multiple(distance, weight))
+            };
+            pair.against_reordering(band.len(), &rows.iter().map(along).collect::<Vec<_>>())
+        })
     }
 
     /// Whether `band` may be cut into tiles of any size, which also allows every permutation of it.
     pub fn can_tile(self, band: &[ForOp]) -> Verdict {
-        self.check_band(band, |pair, carried| any_negative(pair, carried, &pair.distances[..band.len()]))
-    }
-
-    /// Whether `band` may be [transformed](Self::can_transform) by `rows` and then tiled.
-    pub fn can_tile_transformed(self, band: &[ForOp], rows: &[Vec<i64>]) -> Verdict {
-        self.check_band(band, |pair, carried| any_negative(pair, carried, &skewed(pair, rows)))
+        self.check_band(band, |pair| pair.against_tiling(0..band.len()))
     }
 
     /// Whether `factor` iterations of `op` at a time may share the `affine.for` loops in its body, at all
@@ -80,7 +77,7 @@ impl<'a> Legality<'a> {
             };
             let shared = (0..pair.common_levels()).take_while(is_shared).count();
             let is_overtaken = run_of(pair.target.access.op) < run_of(pair.source.access.op);
-            overtaking(pair, (op.step(ir), factor), shared, is_overtaken)
+            pair.against_lockstep(Some(self.reach(op, factor)), shared, is_overtaken)
         })
     }
 
@@ -90,7 +87,7 @@ impl<'a> Legality<'a> {
         self.nest(&[*op])?.check_pairs(|pair| {
             let is_overtaken =
                 pair.target.number < pair.source.number || pair.target.access.op == pair.source.access.op;
-            overtaking(pair, (op.step(self.ir), width), pair.common_levels(), is_overtaken)
+            pair.against_lockstep(Some(self.reach(op, width)), pair.common_levels(), is_overtaken)
         })
     }
 
@@ -103,27 +100,16 @@ impl<'a> Legality<'a> {
             if part_of(pair.target.access.op) >= part_of(pair.source.access.op) {
                 return None;
             }
-            let least_distance = i64::from(pair.target.number < pair.source.number);
-            pair.dependence(&Order::default().with_non_negative(pair.distances[0].clone() - least_distance))
+            pair.against_distribution(pair.target.number < pair.source.number)
         })
     }
 
     /// Whether two bands of one block may become one, in which the body of `second` follows that of `first`.
     ///
-    /// The iteration `j` of `second` is to run with the iteration `j + delays` of `first`. The three slices
-    /// have one length. The ops between the bands are not considered: see [`can_swap`](Self::can_swap).
-    pub fn can_fuse(self, first: &[ForOp], second: &[ForOp], delays: &[i64]) -> Verdict {
-        self.can_fuse_permuted(first, &(0..first.len()).collect::<Vec<_>>(), second, delays)
-    }
-
-    /// Whether `first` may be [permuted](Self::can_permute) by `order` and then [fused](Self::can_fuse).
-    pub fn can_fuse_permuted(
-        self,
-        first: &[ForOp],
-        order: &[usize],
-        second: &[ForOp],
-        delays: &[i64],
-    ) -> Verdict {
+    /// `first` is [permuted](Self::can_permute) by `order`, and then its iteration `j + delays` runs with the
+    /// iteration `j` of `second`. The four slices have one length. The ops between the bands are not considered:
+    /// see [`can_swap`](Self::can_swap).
+    pub fn can_fuse(self, first: &[ForOp], order: &[usize], second: &[ForOp], delays: &[i64]) -> Verdict {
         if !order.is_sorted() {
             self.can_permute(first, order)?;
         }
@@ -139,7 +125,7 @@ impl<'a> Legality<'a> {
                 .enumerate()
                 .map(|(at, &delay)| pair.gap_between(order[at], at) + delay)
                 .collect();
-            pair.backward_dependence(&Order::default(), &gaps)
+            pair.against_fusion(&gaps)
         })
     }
 
@@ -149,7 +135,7 @@ impl<'a> Legality<'a> {
             return Ok(());
         }
         self.nest(&[earlier, later].concat())?
-            .check_pairs_across(earlier.len(), |pair| pair.dependence(&Order::default()))
+            .check_pairs_across(earlier.len(), |pair| pair.among(Instances::all()))
     }
 
     /// For asking which ops of the body of `op` may move before it.
@@ -175,17 +161,18 @@ impl<'a> Legality<'a> {
         carrier.map_or(Ok(()), |&op| Err(Obstacle::CarriedValue(*op)))
     }
 
-    /// Asks `check` about the instances of each pair that each loop of `band` carries.
-    fn check_band(self, band: &[ForOp], check: impl Fn(&Pair<'_>, &Order) -> Option<Dependence>) -> Verdict {
+    /// How far the counter of `op` moves in `count` iterations.
+    fn reach(self, op: ForOp, count: u64) -> Linear {
+        Linear::from(op.step(self.ir)) * i64::try_from(count).unwrap_or(i64::MAX)
+    }
+
+    /// Asks `check` about each pair of `band`, which must be perfect and carry no value.
+    fn check_band(self, band: &[ForOp], check: impl Fn(&Pair<'_>) -> Option<Instances>) -> Verdict {
         let Some(&outermost) = band.first() else { return Ok(()) };
         self.carries_no_value(band)?;
         let nest = self.nest(&[*outermost])?;
         is_perfect(&nest, &[band])?;
-        nest.check_pairs(|pair| {
-            let may_carry =
-                |&level: &usize| pair.distances[level].as_constant().is_none_or(|distance| distance > 0);
-            (0..band.len()).filter(may_carry).find_map(|level| check(pair, &pair.carried_by(level)))
-        })
+        nest.check_pairs(check)
     }
 }
 
@@ -196,27 +183,4 @@ fn is_perfect(nest: &Nest<'_>, bands: &[&[ForOp]]) -> Verdict {
         statement.levels.iter().map(|&level| nest.levels[level].op).take(band.len()).eq(band)
     });
     if is_perfect { Ok(()) } else { Err(Obstacle::Shape("memory is touched between the loops")) }
-}
-
-fn skewed(pair: &Pair<'_>, rows: &[Vec<i64>]) -> Vec<Linear> {
-    rows.iter().map(|weights| weighted_sum(&pair.distances, weights)).collect()
-}
-
-fn any_negative(pair: &Pair<'_>, order: &Order, forms: &[Linear]) -> Option<Dependence> {
-    forms.iter().find_map(|form| pair.dependence(&order.clone().with_negative(form)))
-}
-
-/// A dependence that breaks when `count` iterations of the outermost loop, `step` apart, share the loops
-/// of the first `shared` levels. `is_overtaken` says whether the target then comes first in one iteration.
-fn overtaking(
-    pair: &Pair<'_>,
-    (step, count): (i64, u64),
-    shared: usize,
-    is_overtaken: bool,
-) -> Option<Dependence> {
-    let reach = Linear::from(step) * i64::try_from(count).unwrap_or(i64::MAX);
-    let together = pair.carried_by(0).with_negative(&(pair.distances[0].clone() - &reach));
-    let inner = &pair.distances[1..shared];
-    let backward = pair.backward_dependence(&together, inner);
-    backward.or_else(|| is_overtaken.then(|| pair.dependence(&together.with_zeros(inner)))?)
 }

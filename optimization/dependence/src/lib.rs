@@ -3,6 +3,7 @@
 //! | To ask | Use |
 //! |---|---|
 //! | whether a transformation keeps the meaning of a loop, and if not, why | [`Legality`], [`Obstacle`] |
+//! | the same of loops that are not in the IR | [`Conflict`] |
 //! | which accesses depend on which, and at what distance | [`Nest`], [`Dependence`] |
 //! | whether two buffers may share memory | [`CallSites`], [`Aliasing`] |
 //! | what an op reads and writes, and what is known of an index | [`Space`], [`MemoryAccess`] |
@@ -12,6 +13,7 @@
 mod access;
 mod aliasing;
 mod calls;
+mod conflict;
 mod dependence;
 mod hoisting;
 mod legality;
@@ -23,6 +25,7 @@ mod space;
 pub use access::{MemoryAccess, Place, Subscript};
 pub use aliasing::Aliasing;
 pub use calls::CallSites;
+pub use conflict::{Conflict, Instances};
 pub use dependence::{Cause, Dependence, DependenceKind, Direction};
 pub use hoisting::Hoisting;
 pub use legality::Legality;

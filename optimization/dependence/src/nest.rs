@@ -9,7 +9,7 @@ use terrace_integer_sets::Linear;
 use crate::aliasing::Origin;
 use crate::pair::Pair;
 use crate::space::{Fact, counters_of};
-use crate::{Aliasing, Dependence, MemoryAccess, Obstacle, Space, Verdict};
+use crate::{Aliasing, Conflict, Dependence, Instances, MemoryAccess, Obstacle, Space, Verdict};
 
 /// The most loops and conditions that may be around an access.
 const MAX_DEPTH: usize = 64;
@@ -144,12 +144,12 @@ impl<'a> Nest<'a> {
     pub fn dependences(&self) -> Verdict<Vec<Dependence>> {
         let mut all = Vec::new();
         self.check_pairs(|pair| {
-            all.extend(
-                (0..pair.common_levels()).filter_map(|level| pair.dependence(&pair.carried_by(level))),
-            );
+            let mut found: Vec<_> =
+                (0..pair.common_levels()).filter_map(|level| pair.carried_by(level)).collect();
             if pair.source.number < pair.target.number && pair.source.access.op != pair.target.access.op {
-                all.extend(pair.dependence(&pair.same_iteration(pair.common_levels())));
+                found.extend(pair.among(Instances::all().with_zeros(&pair.distances)));
             }
+            all.extend(found.into_iter().map(|instances| pair.dependence(instances)));
             None
         })?;
         Ok(all)
@@ -175,8 +175,8 @@ impl<'a> Nest<'a> {
         Ok(pairs)
     }
 
-    /// Asks `check` about each ordered pair of accesses that may conflict, until it finds a dependence.
-    pub(crate) fn check_pairs(&self, check: impl FnMut(&Pair<'_>) -> Option<Dependence>) -> Verdict {
+    /// Asks `check` about each ordered pair of accesses that may conflict, until it finds instances that do.
+    pub(crate) fn check_pairs(&self, check: impl FnMut(&Pair<'_>) -> Option<Instances>) -> Verdict {
         let groups = groups_of(&self.statements);
         self.check_groups(&groups, &groups, check)
     }
@@ -185,7 +185,7 @@ impl<'a> Nest<'a> {
     pub(crate) fn check_pairs_across(
         &self,
         roots: usize,
-        check: impl FnMut(&Pair<'_>) -> Option<Dependence>,
+        check: impl FnMut(&Pair<'_>) -> Option<Instances>,
     ) -> Verdict {
         let (sources, targets) =
             self.statements.split_at(self.statements.partition_point(|it| it.root < roots));
@@ -196,15 +196,17 @@ impl<'a> Nest<'a> {
         &self,
         sources: &[Group],
         targets: &[Group],
-        mut check: impl FnMut(&Pair<'_>) -> Option<Dependence>,
+        mut check: impl FnMut(&Pair<'_>) -> Option<Instances>,
     ) -> Verdict {
         self.for_each_conflict(sources, targets, |first, second| {
             for source in first.all.iter().map(|&number| &self.statements[number]) {
                 let targets = if source.access.is_write { &second.all } else { &second.writes };
                 for target in targets.iter().map(|&number| &self.statements[number]) {
                     self.spend(1)?;
-                    if let Some(dependence) = Pair::new(self, source, target).and_then(|pair| check(&pair)) {
-                        return Err(Obstacle::Dependence(Box::new(dependence)));
+                    if let Some(pair) = Pair::new(self, source, target)
+                        && let Some(instances) = check(&pair)
+                    {
+                        return Err(Obstacle::Dependence(Box::new(pair.dependence(instances))));
                     }
                 }
             }

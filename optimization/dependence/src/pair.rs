@@ -6,34 +6,10 @@ use terrace_api::prelude::*;
 use terrace_integer_sets::{Emptiness, Linear, System};
 
 use crate::nest::{Nest, Statement};
-use crate::space::is_plainly_false;
-use crate::{Dependence, Subscript};
+use crate::{Conflict, Dependence, Instances, Subscript};
 
 /// How many comparisons of two accesses take as long as solving one system.
 const SOLVING_WORK: usize = 32;
-
-/// Limits on the iterations of a pair.
-#[derive(Clone, Default)]
-pub(crate) struct Order {
-    zeros: Vec<Linear>,
-    non_negatives: Vec<Linear>,
-}
-
-impl Order {
-    pub fn with_zeros(mut self, forms: &[Linear]) -> Self {
-        self.zeros.extend_from_slice(forms);
-        self
-    }
-
-    pub fn with_non_negative(mut self, form: Linear) -> Self {
-        self.non_negatives.push(form);
-        self
-    }
-
-    pub fn with_negative(self, form: &Linear) -> Self {
-        self.with_non_negative(-form.clone() - 1)
-    }
-}
 
 /// Two accesses. The source has the variables of the nest, and the target a copy of those that vary.
 pub(crate) struct Pair<'n> {
@@ -96,40 +72,13 @@ impl<'n> Pair<'n> {
         self.nest.levels[self.source.levels[level]].op
     }
 
-    /// Both run in the same iteration of the outermost `levels`.
-    pub fn same_iteration(&self, levels: usize) -> Order {
-        Order::default().with_zeros(&self.distances[..levels])
-    }
-
-    /// The target runs in a later iteration of `level`, and in the same of those around it.
-    pub fn carried_by(&self, level: usize) -> Order {
-        self.same_iteration(level).with_non_negative(self.distances[level].clone() - 1)
-    }
-
-    /// The dependence between the instances in `order`, unless there is none.
-    pub fn dependence(&self, order: &Order) -> Option<Dependence> {
-        let Order { zeros, non_negatives } = order;
-        if is_plainly_false(zeros, non_negatives) {
-            return None;
-        }
-        // Past the limit, the nest gives up before the next pair.
-        let is_affordable = self.nest.spend(SOLVING_WORK).is_ok();
-        if is_affordable && self.relation().emptiness_with(zeros, non_negatives) == Emptiness::Empty {
-            return None;
-        }
+    /// The dependence between `instances`.
+    pub fn dependence(&self, Instances { zeros, non_negatives }: Instances) -> Dependence {
         let mut relation = self.relation().clone();
-        zeros.iter().for_each(|form| relation.require_zero(form.clone()));
-        non_negatives.iter().for_each(|form| relation.require_non_negative(form.clone()));
+        zeros.into_iter().for_each(|form| relation.require_zero(form));
+        non_negatives.into_iter().for_each(|form| relation.require_non_negative(form));
         let loops = (0..self.common_levels()).map(|level| self.loop_at(level)).collect();
-        Some(Dependence::new([&self.source.access, &self.target.access], loops, &self.distances, relation))
-    }
-
-    /// A dependence within `order` at which the first of `forms` that is not 0 is negative.
-    pub fn backward_dependence(&self, order: &Order, forms: &[Linear]) -> Option<Dependence> {
-        let mut forms_at = forms.iter().enumerate();
-        forms_at.find_map(|(at, form)| {
-            self.dependence(&order.clone().with_zeros(&forms[..at]).with_negative(form))
-        })
+        Dependence::new([&self.source.access, &self.target.access], loops, &self.distances, relation)
     }
 
     fn at_target(&self, form: &Linear) -> Linear {
@@ -170,5 +119,17 @@ impl<'n> Pair<'n> {
             non_negatives.into_iter().for_each(|form| system.require_non_negative(form));
             system
         })
+    }
+}
+
+impl Conflict for Pair<'_> {
+    fn distances(&self) -> &[Linear] {
+        &self.distances
+    }
+
+    fn is_possible(&self, Instances { zeros, non_negatives }: &Instances) -> bool {
+        // Past the limit, the nest gives up before the next pair.
+        self.nest.spend(SOLVING_WORK).is_err()
+            || self.relation().emptiness_with(zeros, non_negatives) != Emptiness::Empty
     }
 }

@@ -51,7 +51,6 @@ fn a_stencil_has_its_distance() {
     assert_eq!((only.kind, only.carrier()), (DependenceKind::Flow, Some(0)));
     assert_eq!(only.distances(), [Bounds::between(1, 1), Bounds::between(-1, -1)]);
     assert!(only.directions()[1].backward && !only.directions()[1].forward);
-    assert_eq!(only.weighted_distance(&[1, 1]), Bounds::between(0, 0));
 }
 
 #[test]
@@ -63,7 +62,6 @@ fn a_skewed_dependence_allows_only_skewed_orders() {
         assert!(legality.can_unroll_and_jam(band[0], 2).is_err());
         assert!(legality.can_run_in_parallel(band[0]).is_err());
         assert!(legality.can_run_in_parallel(band[1]).is_ok());
-        assert!(legality.can_tile_transformed(band, &[vec![1, 0], vec![1, 1]]).is_ok());
         assert!(legality.can_transform(band, &[vec![1, 1], vec![1, 0]]).is_ok());
         assert!(!legality.always_runs(band[0]) && legality.always_runs(band[1]));
     });
@@ -101,8 +99,8 @@ fn fusion_may_need_a_delay() {
          }",
     );
     ask(&ir, |legality, loops| {
-        assert!(legality.can_fuse(&loops[..1], &loops[1..], &[0]).is_err());
-        assert!(legality.can_fuse(&loops[..1], &loops[1..], &[1]).is_ok());
+        assert!(legality.can_fuse(&loops[..1], &[0], &loops[1..], &[0]).is_err());
+        assert!(legality.can_fuse(&loops[..1], &[0], &loops[1..], &[1]).is_ok());
         assert!(legality.can_swap(&[*loops[0]], &[*loops[1]]).is_err());
     });
 }

@@ -1,11 +1,13 @@
-//! Which instances of a tree's statements must keep their order.
+//! The pairs of accesses in a tree that touch the same element.
 //!
-//! The trees that the planner tries exist nowhere in the IR, so these questions go to the integer sets directly.
+//! The trees that the planner tries exist nowhere in the IR, so it builds its own pairs. What they forbid is for
+//! the rules of [`Conflict`] to say.
 //! Which buffers may overlap is settled before a tree is planned.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
+use terrace_dependence::{Conflict, Instances, is_plainly_false};
 use terrace_integer_sets::{Emptiness, Linear, System};
 
 use crate::tables::Var;
@@ -48,7 +50,7 @@ impl Facts {
 
     /// Whether `zeros` may be 0 while `non_negatives` are at least 0.
     pub fn admit(&self, zeros: &[Linear], non_negatives: &[Linear]) -> bool {
-        if terrace_dependence::is_plainly_false(zeros, non_negatives) {
+        if is_plainly_false(zeros, non_negatives) {
             return false;
         }
         !self.spend(1)
@@ -121,18 +123,17 @@ fn sites(root: &Loop) -> Vec<Site<'_>> {
 }
 
 /// The instances of two accesses that touch the same element, where at least one writes.
-pub struct Conflict<'a> {
+pub struct Pair<'a> {
     pub source: &'a Site<'a>,
     pub target: &'a Site<'a>,
     pub source_writes: bool,
     pub target_writes: bool,
-    /// For each loop around both, how far the target's counter is past the source's.
-    pub distances: Vec<Linear>,
+    distances: Vec<Linear>,
     equalities: Vec<Linear>,
     facts: &'a Facts,
 }
 
-impl<'a> Conflict<'a> {
+impl<'a> Pair<'a> {
     fn new(facts: &'a Facts, sites: [&'a Site<'a>; 2], accesses: [(&Access, bool); 2]) -> Option<Self> {
         let ([source, target], [(first, source_writes), (second, target_writes)]) = (sites, accesses);
         let common =
@@ -156,7 +157,7 @@ impl<'a> Conflict<'a> {
                 *distance = distance.clone() - equality;
             }
         }
-        (!terrace_dependence::is_plainly_false(&conflict.equalities, &[])).then_some(conflict)
+        (!is_plainly_false(&conflict.equalities, &[])).then_some(conflict)
     }
 
     /// `form` in the target's instance.
@@ -166,29 +167,6 @@ impl<'a> Conflict<'a> {
         })
     }
 
-    /// Whether it occurs with `zeros` at 0 and `non_negatives` at least 0.
-    pub fn occurs(&self, zeros: &[Linear], non_negatives: &[Linear]) -> bool {
-        if terrace_dependence::is_plainly_false(zeros, non_negatives) {
-            return false;
-        }
-        let target_facts = self.target.facts.iter().map(|fact| self.at_target(fact));
-        let facts: Vec<_> =
-            self.source.facts.iter().chain(non_negatives).cloned().chain(target_facts).collect();
-        self.facts.admit(&[&self.equalities, zeros].concat(), &facts)
-    }
-
-    /// Whether it occurs with the target in a later iteration of `level` and the same of the loops around
-    /// that, while `zeros` are 0 and `non_negatives` are at least 0.
-    pub fn is_carried(&self, level: usize, zeros: &[Linear], non_negatives: &[Linear]) -> bool {
-        let later = [self.distances[level].clone() - 1];
-        self.occurs(&[&self.distances[..level], zeros].concat(), &[&later, non_negatives].concat())
-    }
-
-    /// Whether `level` carries it with the first of `forms` that is not 0 below 0.
-    fn runs_backward(&self, level: usize, forms: &[Linear]) -> bool {
-        (0..forms.len()).any(|at| self.is_carried(level, &forms[..at], &[-forms[at].clone() - 1]))
-    }
-
     /// Whether both are updates by one associative operation, which may happen in either order.
     pub fn commutes(&self) -> bool {
         let (first, second) = (self.source.statement.update, self.target.statement.update);
@@ -196,8 +174,21 @@ impl<'a> Conflict<'a> {
     }
 }
 
+impl Conflict for Pair<'_> {
+    fn distances(&self) -> &[Linear] {
+        &self.distances
+    }
+
+    fn is_possible(&self, Instances { zeros, non_negatives }: &Instances) -> bool {
+        let target_facts = self.target.facts.iter().map(|fact| self.at_target(fact));
+        let facts: Vec<_> =
+            self.source.facts.iter().chain(non_negatives).cloned().chain(target_facts).collect();
+        self.facts.admit(&[&self.equalities[..], zeros].concat(), &facts)
+    }
+}
+
 /// Whether `test` holds, or for want of fuel may hold, for a conflict under `root`. Each pair of accesses is seen both ways round.
-pub fn any_conflict(facts: &Facts, root: &Loop, mut test: impl FnMut(&Conflict<'_>) -> bool) -> bool {
+pub fn any_conflict(facts: &Facts, root: &Loop, mut test: impl FnMut(&Pair<'_>) -> bool) -> bool {
     let sites = sites(root);
     let accesses: Vec<_> =
         sites.iter().flat_map(|site| site.accesses().map(move |access| (site, access))).collect();
@@ -207,40 +198,33 @@ pub fn any_conflict(facts: &Facts, root: &Loop, mut test: impl FnMut(&Conflict<'
                 .iter()
                 .filter(|(_, second)| second.0.buffer == first.0.buffer && (first.1 || second.1));
             rivals
-                .filter_map(|&(target, second)| Conflict::new(facts, [source, target], [first, second]))
+                .filter_map(|&(target, second)| Pair::new(facts, [source, target], [first, second]))
                 .any(|conflict| test(&conflict))
         })
 }
 
 /// Whether no element that is written is touched at two values of the counter at `level` of the root's band.
 pub fn is_independent(facts: &Facts, root: &Loop, level: usize) -> bool {
-    !any_conflict(facts, root, |conflict| conflict.occurs(&[], &[conflict.distances[level].clone() - 1]))
+    !any_conflict(facts, root, |conflict| conflict.against_parallel(level).is_some())
 }
 
 /// Whether the loop at `level` of the root's band may be cut into tiles that run outside the whole band.
 pub fn can_tile_outside(facts: &Facts, root: &Loop, level: usize) -> bool {
-    !any_conflict(facts, root, |conflict| {
-        (0..level).any(|outer| conflict.runs_backward(outer, &conflict.distances[level..=level]))
-    })
+    !any_conflict(facts, root, |conflict| conflict.against_tiling(level..level + 1).is_some())
 }
 
 /// Whether the first loops of the root's band may be put in a new order, in which `order[0]` is outermost.
 pub fn can_permute(facts: &Facts, root: &Loop, order: &[usize]) -> bool {
-    !any_conflict(facts, root, |conflict| {
-        let permuted: Vec<_> = order.iter().map(|&level| conflict.distances[level].clone()).collect();
-        (0..order.len()).any(|level| conflict.runs_backward(level, &permuted))
-    })
+    !any_conflict(facts, root, |conflict| conflict.against_permutation(order).is_some())
 }
 
 /// Whether the iterations of `lanes` may go through its body together, one statement at a time. If
 /// `is_vector`, they also run each statement at once, and not one after another.
 pub fn can_run_in_lockstep(facts: &Facts, lanes: &Loop, is_vector: bool) -> bool {
     !any_conflict(facts, lanes, |conflict| {
-        let (source, target, inner) =
-            (conflict.source.position, conflict.target.position, &conflict.distances[1..]);
+        let (source, target) = (conflict.source.position, conflict.target.position);
         let is_overtaken = target < source || (target == source && is_vector && conflict.source_writes);
-        conflict.is_carried(0, &[], &[])
-            && (conflict.runs_backward(0, inner) || (is_overtaken && conflict.is_carried(0, inner, &[])))
+        conflict.against_lockstep(None, conflict.distances.len(), is_overtaken).is_some()
     })
 }
 
@@ -250,8 +234,7 @@ pub fn followers(facts: &Facts, root: &Loop) -> Option<Vec<Vec<bool>>> {
     let gave_up = any_conflict(facts, root, |conflict| {
         let (first, second) = (conflict.source.part, conflict.target.part);
         if first != second && !followers[first][second] && !conflict.commutes() {
-            let is_later = conflict.distances[0].clone() - i64::from(second < first);
-            followers[first][second] = conflict.occurs(&[], &[is_later]);
+            followers[first][second] = conflict.against_distribution(second < first).is_some();
         }
         false
     });

@@ -1,5 +1,6 @@
 //! Distribution, fusion and the splitting of ranges.
 
+use terrace_dependence::Conflict;
 use terrace_integer_sets::Linear;
 
 use super::band::{drop_redundant_bounds, loop_at};
@@ -78,7 +79,7 @@ pub fn fuse(facts: &Facts, first: &Loop, second: &Loop, levels: usize) -> Option
     innermost.locals.extend(moved.locals);
     let crosses_iterations = order::any_conflict(facts, &fused, |conflict| {
         (conflict.source.position < earlier) != (conflict.target.position < earlier)
-            && (0..band.len()).any(|level| conflict.is_carried(level, &[], &[]))
+            && (0..band.len()).any(|level| conflict.carried_by(level).is_some())
     });
     (!crosses_iterations).then_some(fused)
 }

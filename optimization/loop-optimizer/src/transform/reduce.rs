@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 use terrace_arith::ConstantOp;
+use terrace_dependence::{Conflict, Instances};
 use terrace_integer_sets::Linear;
 
 use super::lockstep::{self, Blocked, Blocking};
@@ -39,9 +40,12 @@ pub fn block(
             && !root.locals.contains(&statement.target.buffer)
     };
     let is_direct = |site: &order::Site<'_>| root.body[site.part].as_statement().is_some_and(is_reduction);
-    let is_observed = |conflict: &order::Conflict<'_>| {
+    let is_observed = |conflict: &order::Pair<'_>| {
         let is_itself = conflict.source.position == conflict.target.position && conflict.commutes();
-        conflict.source_writes && is_direct(conflict.source) && !is_itself && conflict.occurs(&[], &[])
+        conflict.source_writes
+            && is_direct(conflict.source)
+            && !is_itself
+            && conflict.is_possible(&Instances::all())
     };
     if !root.body.iter().filter_map(Node::as_statement).any(is_reduction)
         || order::any_conflict(facts, root, is_observed)

@@ -4,6 +4,7 @@
 //! sweeps, and gives up a few at each end with every sweep, because their neighbours are not ready. A second
 //! round of tiles, which grow, fills the gaps. The tiles of one round are independent.
 
+use terrace_dependence::{Conflict, Instances};
 use terrace_integer_sets::Linear;
 
 use super::band::drop_redundant_bounds;
@@ -118,12 +119,15 @@ fn rows_lost(slopes: &[i64], steps: Linear, sweeps: usize) -> Linear {
 fn stays_within(facts: &Facts, time: &Loop, slopes: &[i64]) -> bool {
     !order::any_conflict(facts, time, |conflict| {
         let (source, target) = (conflict.source, conflict.target);
-        let sweeps = conflict.distances[0].clone() * time.body.len() as i64
+        let sweeps = conflict.distances()[0].clone() * time.body.len() as i64
             + (target.part as i64 - source.part as i64);
         let sideways = conflict.at_target(&target.loops[1].counter()) - &source.loops[1].counter();
-        let lost = rows_lost(slopes, conflict.distances[0].clone(), target.part)
+        let lost = rows_lost(slopes, conflict.distances()[0].clone(), target.part)
             - &rows_lost(slopes, 0.into(), source.part);
         let exceeds = |sign| sideways.clone() * sign - &lost - 1;
-        [1, -1].into_iter().any(|sign| conflict.occurs(&[], &[sweeps.clone(), exceeds(sign)]))
+        let later = Instances::all().with_non_negative(sweeps);
+        [1, -1]
+            .into_iter()
+            .any(|sign| conflict.among(later.clone().with_non_negative(exceeds(sign))).is_some())
     })
 }

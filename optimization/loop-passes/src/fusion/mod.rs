@@ -227,7 +227,7 @@ impl LoopFusion {
         let permuted: Vec<_> = order.iter().map(|&level| first[level]).collect();
         plain_band(ir, first).and(plain_band(ir, second))?;
         let overhead = Fusion::align(ir, &permuted, second, delays)?.overhead(ir);
-        legality.can_fuse_permuted(first, order, second, delays)?;
+        legality.can_fuse(first, order, second, delays)?;
         if overhead > self.tolerance && !self.maximal {
             return Err(Obstacle::Shape("too many iterations would run only one of the bodies"));
         }
