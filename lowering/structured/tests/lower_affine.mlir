@@ -39,7 +39,6 @@ func.func @transfer(%from: memref<8xf32>, %to: memref<8xf32, 1>, %tag: memref<1x
 // -----
 
 func.func @negative_divisor(%a: index) -> index {
-  // expected-error @+1 {{cannot be lowered}}
   %rest = affine.apply affine_map<(d0) -> (d0 mod -3)>(%a)
   return %rest : index
 }

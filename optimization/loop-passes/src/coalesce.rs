@@ -127,7 +127,7 @@ fn coalesce_affine(b: &mut Builder<'_>, band: &[Op]) -> Verdict {
     if !band.iter().all(|&op| bound_operands(b, op).all(|value| is_valid_symbol(b, value, op))) {
         return Err(Obstacle::Shape("a bound changes with a loop further out"));
     }
-    // The size of an inner loop is a divisor, and one that folds to 0 or less cannot be lowered.
+    // The size of an inner loop is a divisor, and MLIR does not lower one that folds to 0 or less.
     let mut space = Space::new(b);
     let ends: Vec<_> = loops[1..].iter().flat_map(|op| space.forms(&op.upper_bound(b))).collect();
     if ends.into_iter().any(|end| space.proves_non_negative(&-end)) {

@@ -1,4 +1,7 @@
-//! Computes affine expressions with arith ops. Each function fails on a constant divisor that is not positive.
+//! Computes affine expressions with arith ops.
+//!
+//! A divisor that is not positive is wrong only if the op runs. Folding leaves such constants in code that never
+//! does, so they are lowered like any other divisor.
 
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate::{Sle, Slt};
@@ -29,9 +32,6 @@ pub fn expand(b: &mut Builder<'_>, expr: AffineExpr, dims: u32, operands: &[Valu
             None => operands.get(expr.input_position(dims)?).copied(),
         };
     };
-    if !matches!(op, AffineOp::Add | AffineOp::Mul) && rhs.as_constant().is_some_and(|divisor| divisor <= 0) {
-        return None;
-    }
     let (lhs, rhs) = (expand(b, lhs, dims, operands)?, expand(b, rhs, dims, operands)?);
     Some(match op {
         AffineOp::Add => b.binary(AddIOp::def(), lhs, rhs),

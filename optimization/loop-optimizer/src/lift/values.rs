@@ -75,7 +75,8 @@ impl Steps<'_, '_> {
         let step = if let Some(element) = self.loads.get(&value) {
             Step::Load(element.clone())
         } else if !self.indices.is_inside(value) {
-            Step::Input(value)
+            // In a tree, a vector always holds one value for each of several iterations.
+            (!value.ty(self.indices.ir).is_vector()).then_some(Step::Input(value))?
         } else if let Some(form) = self.indices.form(value) {
             Step::Index(form)
         } else {

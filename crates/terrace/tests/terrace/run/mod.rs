@@ -4,6 +4,7 @@ mod checked;
 mod failures;
 mod library;
 mod linking;
+mod loops;
 mod memory;
 mod numbers;
 mod partial;
