@@ -35,6 +35,13 @@ fn is_allocation(ir: &Ir, buffer: Value) -> bool {
     effects.is_some_and(|all| all.iter().any(|effect| effect.is_allocation() && effect.on == Some(buffer)))
 }
 
+fn is_allocated_after(ir: &Ir, buffer: Value, other: Value) -> bool {
+    let (buffer, other) = (viewed_buffer(ir, buffer), viewed_buffer(ir, other));
+    let allocation = buffer.defining_op(ir).filter(|_| is_allocation(ir, buffer));
+    let beside_other = allocation.and_then(|op| other.parent_block(ir).ancestor_of(ir, op));
+    beside_other.is_some_and(|op| other.defining_op(ir).is_none_or(|source| source.is_before(ir, op)))
+}
+
 pub(crate) fn global_named_by(ir: &Ir, buffer: Value) -> Option<Attr> {
     buffer.defined_by::<GetGlobalOp>(ir)?.attr_of(ir, GetGlobalOp::NAME)
 }
@@ -113,6 +120,16 @@ impl Aliasing {
             (first, second) => first == second,
         };
         may_overlap && !self.disjoint.contains(&(Identity::of(ir, first), Identity::of(ir, second)))
+    }
+
+    /// The same for two values as they are at one point of the program, where both are in scope.
+    ///
+    /// This knows that an allocation is apart from all that was there before it, which does not hold across
+    /// the iterations of a loop.
+    pub fn may_overlap_at_once(&self, ir: &Ir, first: Value, second: Value) -> bool {
+        self.may_overlap(ir, first, second)
+            && !is_allocated_after(ir, first, second)
+            && !is_allocated_after(ir, second, first)
     }
 
     /// Whether `buffer` views an allocation that nothing but the reads and writes of its views can reach.

@@ -90,8 +90,9 @@ fn checks(ir: &Ir, nest: &Nest, aliasing: &Aliasing) -> Option<Checks> {
         .iter()
         .enumerate()
         .flat_map(|(at, second)| nest.memrefs[..at].iter().map(move |first| (first, second)));
-    let rivals =
-        pairs.filter(|(first, second)| (first.1 || second.1) && aliasing.may_overlap(ir, first.0, second.0));
+    let rivals = pairs.filter(|(first, second)| {
+        (first.1 || second.1) && aliasing.may_overlap_at_once(ir, first.0, second.0)
+    });
     let checks: Checks = rivals.map(|(first, second)| (first.0, second.0)).take(MAX_CHECKS + 1).collect();
     let has_address = |memref: Value| memref.ty(ir).memory_space().is_none();
     (checks.len() <= MAX_CHECKS && checks.iter().all(|pair| has_address(pair.0) && has_address(pair.1)))

@@ -67,7 +67,10 @@ impl OptimizeLoops {
             if tree::work(&nest.body) <= machine.least_work {
                 return false;
             }
-            let mut machine = machine;
+            let is_repeated =
+                first.ancestors(ir).any(|outer| outer != first && outer.implements::<dyn LoopLike>(ir));
+            let mut machine =
+                if is_repeated || self.stress > 0 { machine } else { machine.for_one_run_of(&nest.body) };
             machine.target.has_runtime &=
                 !first.ancestors(ir).any(|outer| outer.attr(ir, THREADED).is_some());
             let mut planner = Planner::new(&mut nest.tables, &machine);

@@ -48,6 +48,9 @@ impl Planner<'_> {
         }
         let after = place.knowing(blocks.lower_facts());
         let rest = rest.map_or_else(Vec::new, |rest| {
+            if !self.machine.vectorizes_rests {
+                return vec![rest.into()];
+            }
             let may_overlap = blocking.width > 1 && rest.greatest_extent() > Some(1);
             let vectors = may_overlap
                 .then(|| lockstep::overlap_rest(self.tables, &place.facts, root, &rest, blocking.width));

@@ -3,6 +3,7 @@
 use terrace_target::Target;
 
 use crate::tables::Operation;
+use crate::tree::{self, Node, Step};
 
 pub const LINE_BYTES: f64 = 64.0;
 
@@ -33,6 +34,8 @@ pub struct Machine {
     pub least_reuse: f64,
     /// The most copies of a statement.
     pub max_copies: i64,
+    /// Whether the iterations after the last whole block may get vectors of their own.
+    pub vectorizes_rests: bool,
     /// How many more times than it seems a loop is taken to run, when the shape of a kernel is chosen.
     pub optimism: f64,
     /// How often a loop with unknown bounds is taken to run.
@@ -50,6 +53,7 @@ impl Machine {
             stream_bytes: 4096,
             least_reuse: 16.0,
             max_copies: 8,
+            vectorizes_rests: true,
             optimism: 1.0,
             usual_trips: 1000.0,
         }
@@ -66,9 +70,22 @@ impl Machine {
             stream_bytes: 16,
             least_reuse: 0.0,
             max_copies,
+            vectorizes_rests: true,
             optimism: 100.0,
             usual_trips: 12.0,
         }
+    }
+
+    /// The limits for `nest`, which no loop repeats.
+    ///
+    /// Single loops that compute nothing, such as fills and copies, wait for memory if they are long and are soon
+    /// over if they are short. More code for them would only take longer to compile.
+    pub fn for_one_run_of(self, nest: &[Node]) -> Self {
+        let mut steps = tree::statements(nest).flat_map(|statement| &statement.steps);
+        if tree::depth(nest) > 1 || steps.any(|step| matches!(step, Step::Apply(..))) {
+            return self;
+        }
+        Self { max_copies: 2, vectorizes_rests: false, ..self }
     }
 
     /// The cycles that it takes to fetch a line of data that is `footprint` bytes in all.
