@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use terrace_ir::{Arity, Attr, Field, Name, OpDef, OpSpec, Presence, Signature, Type, TypeRule, Types};
+use terrace_ir::{
+    Arity, Attr, AttrKind, Field, Name, OpDef, OpSpec, Presence, Signature, Type, TypeRule, Types,
+};
 use terrace_source::{Result, bail, ensure};
 
 use super::{OpParser, OperandCheck, ValueRef, ValueRefs};
@@ -312,6 +314,16 @@ impl OpParser<'_> {
                 "attribute '{name}' must be {}, but is {value}",
                 constraint.summary
             );
+            // Flags that are kept as a plain number may also be given as their dialect's attribute.
+            let value = match *value.kind() {
+                AttrKind::Dialect { params: &[Some(bits)], .. }
+                    if signature.default_of(field).is_some_and(Attr::is_integer)
+                        && (constraint.accepts)(bits) =>
+                {
+                    bits
+                }
+                _ => value,
+            };
             let old = draft.spec.attr_of(field).filter(|&old| old != value);
             ensure!(old.is_none() || old == signature.default_of(field), "attribute '{name}' is given twice");
             draft.spec.set_attr_of(field, value);
