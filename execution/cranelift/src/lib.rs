@@ -19,8 +19,8 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_module::ModuleReloc;
 pub use jit::{Compiled, compile};
 pub use object::emit_object;
-use rayon::prelude::*;
 use terrace_api::prelude::*;
+use terrace_support::threads;
 
 use crate::symbols::{Symbols, Unit};
 use crate::tuning::SmallFunctions;
@@ -58,7 +58,12 @@ fn compile_units(
             relocations: relocations.collect(),
         })
     };
-    units.par_iter().map(compile).collect::<Vec<_>>().into_iter().collect()
+    // The largest go first, so that no thread is left with one at the end.
+    let mut jobs: Vec<_> = units.iter().enumerate().collect();
+    jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.op.size_estimate(ir)));
+    let mut bodies = threads::map(ir.context().uses_threads(), jobs, |(index, unit)| (index, compile(unit)));
+    bodies.sort_by_key(|&(index, _)| index);
+    bodies.into_iter().map(|(_, body)| body).collect()
 }
 
 fn host(is_position_independent: bool) -> Result<OwnedTargetIsa> {
