@@ -12,6 +12,9 @@ mod parallel_parsing;
 #[cfg(feature = "run")]
 mod programs;
 mod random;
+#[cfg(all(feature = "run", feature = "lsp"))]
+mod reference;
+mod released;
 #[cfg(feature = "run")]
 mod run;
 #[cfg(feature = "run")]
