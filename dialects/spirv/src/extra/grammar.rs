@@ -129,7 +129,7 @@ impl fmt::Display for Instruction {
     }
 }
 
-/// One of the [enums](crate::enums) that the grammar has.
+/// One of the [enums](mod@crate::enums) that the grammar has.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct GrammarEnum(u8);
 
