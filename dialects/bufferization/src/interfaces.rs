@@ -1,7 +1,7 @@
 use terrace_api::prelude::*;
 use terrace_tensor::{Container, Tensors};
 
-use crate::{AllocTensorOp, MaterializeInDestinationOp};
+use crate::{AllocTensorOp, MaterializeInDestinationOp, ToBufferOp};
 
 impl ReifyShapes for AllocTensorOp {
     fn reify_shapes(&self, b: &mut Builder<'_>) -> Option<Vec<MixedValues>> {
@@ -30,5 +30,13 @@ impl ReifyShapes for MaterializeInDestinationOp {
     fn reify_shapes(&self, b: &mut Builder<'_>) -> Option<Vec<MixedValues>> {
         let dest = self.dest(b);
         dest.ty(b).is_ranked_tensor().then(|| vec![Tensors::mixed_sizes(b, dest)])
+    }
+}
+
+/// A buffer that has been written to no longer holds the tensor, so it cannot stand in for a later one.
+/// Counting as a read keeps the op from being merged or moved across a write.
+impl MemoryEffects for ToBufferOp {
+    fn add_effects(&self, ir: &Ir, effects: &mut Effects) {
+        effects.extend((!self.read_only(ir)).then_some(Effect::anywhere(EffectKind::Read)));
     }
 }

@@ -42,7 +42,7 @@ ops! { dialect "bufferization";
     /// Gives the buffer that holds a tensor. With `read_only`, nothing writes to it.
     ToBufferOp = "to_buffer" {
         operands(tensor: ANY_TENSOR) results(buffer: ANY_MEMREF) attributes(read_only: UnitAttr)
-        traits(Pure, SameOperandsAndResultShape, SameOperandsAndResultElementType)
+        traits(Speculatable, SameOperandsAndResultShape, SameOperandsAndResultElementType) implements(MemoryEffects)
         format(tensor ("read_only" read_only^)? attr_dict ":" type(tensor) "to" type(buffer))
         verify(verify::same_shape) fold(tensors::fold_to_buffer)
         patterns(tensors::buffer_of_cast, tensors::buffer_of_buffer)
