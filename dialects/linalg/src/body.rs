@@ -365,3 +365,13 @@ impl BroadcastOp {
         forwarding(b, init, |b, results| Self::build(b, results, input, init, dimensions))
     }
 }
+
+/// The body that the kind and the attributes of `op` imply.
+pub fn body_of(ir: &Ir, op: Op) -> Option<Body> {
+    Body::of(op.def(ir), |field| op.attr_of(ir, field))
+}
+
+/// Whether `op` is a named op, whose body is part of its definition and must not be rewritten.
+pub fn has_implied_body(ir: &Ir, op: Op) -> bool {
+    body_of(ir, op).is_some()
+}

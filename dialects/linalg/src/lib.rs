@@ -17,7 +17,7 @@ mod tiling;
 mod verify;
 
 pub use attributes::*;
-pub use body::{add_implied_parts, convert as convert_scalar};
+pub use body::{add_implied_parts, convert as convert_scalar, has_implied_body};
 pub use ops::*;
 pub use structured::{IndexingMaps, LoopKinds, Sizes, Structured, looped_shape};
 use terrace_api::prelude::*;

@@ -63,10 +63,13 @@ impl Tiling {
     }
 
     /// Whether packing `plain` into `packed`, which this layout must suit, is known to leave a tile partly empty.
-    pub fn needs_padding(&self, ir: &Ir, plain: Type, packed: Type) -> bool {
+    pub fn needs_padding(&self, plain: Type, packed: Type) -> bool {
         let (plain, packed) = (looped_shape(plain), looped_shape(packed));
         self.outer_dimensions(plain.len()).any(|(position, dimension, tile)| {
-            let divisor = tile.map_or(1, |tile| ir.constant_i64(tile).unwrap_or(packed[position]));
+            let divisor = match tile.map_or(1, static_or_dynamic) {
+                DYNAMIC => packed[position],
+                size => size,
+            };
             plain[dimension] != DYNAMIC && divisor > 0 && plain[dimension] % divisor != 0
         })
     }

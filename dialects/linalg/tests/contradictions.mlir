@@ -52,3 +52,26 @@ func.func @f(%a: memref<5xf32>, %d: memref<4xf32>) {
   linalg.softmax dimension(0) ins(%c : memref<?xf32>) outs(%d : memref<4xf32>)
   return
 }
+
+// -----
+
+// The tile turns out to be 0, so the caller must never get here.
+func.func @tile_of_nothing(%t: tensor<8xf32>, %d: tensor<?x?xf32>, %n: index) -> tensor<?x?xf32> {
+  %tile = arith.subi %n, %n : index
+  %0 = linalg.pack %t inner_dims_pos = [0] inner_tiles = [%tile] into %d : tensor<8xf32> -> tensor<?x?xf32>
+  return %0 : tensor<?x?xf32>
+}
+
+// -----
+
+func.func @padding_past_the_end(%t: tensor<?xf32>, %d: tensor<4xf32>, %x: f32) -> tensor<4xf32> {
+  %padded = tensor.pad %t low[4] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<?xf32> to tensor<4xf32>
+  %wide = tensor.empty() : tensor<6xf32>
+  %filled = linalg.fill ins(%x : f32) outs(%wide : tensor<6xf32>) -> tensor<6xf32>
+  %0 = tensor.insert_slice %padded into %filled[2] [4] [1] : tensor<4xf32> into tensor<6xf32>
+  "toy.use"(%0) : (tensor<6xf32>) -> ()
+  return %d : tensor<4xf32>
+}

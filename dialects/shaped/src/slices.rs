@@ -1,6 +1,7 @@
 //! Slices: an offset, a size and a stride in each dimension.
 
 use terrace_api::prelude::*;
+use terrace_arith::materialize_index;
 
 use crate::{Shape, static_sizes};
 
@@ -57,6 +58,21 @@ impl Slice {
     /// The offsets, sizes and strides, with [`DYNAMIC`] for each value.
     pub fn numbers(&self) -> [Shape; 3] {
         [&self.offsets, &self.sizes, &self.strides].map(|list| static_sizes(list))
+    }
+
+    /// This slice in a form that the verifier takes for a part of `container`.
+    ///
+    /// Static offsets must lie inside, which those of an empty slice, or of code that never runs, need not.
+    /// If they do not, they become values.
+    pub fn fitted(mut self, b: &mut Builder<'_>, container: Type) -> Self {
+        let numbers = self.numbers();
+        let is_negative = |&offset: &i64| offset < 0 && offset != DYNAMIC;
+        if numbers[0].iter().any(is_negative)
+            || verify_in_bounds(container, numbers.each_ref().map(|list| &list[..])).is_err()
+        {
+            self.offsets.iter_mut().for_each(|offset| *offset = materialize_index(b, *offset).into());
+        }
+        self
     }
 
     /// The parts of an op of the kind `def`, which is declared as [`slice_lists!`] expects, on this slice.

@@ -21,3 +21,11 @@ func.func @f(%t: tensor<4xf32>) {
   %0 = func.constant @f : (tensor<4xf32>) -> ()
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<0xf32>) -> tensor<f32> {
+  // expected-error @+1 {{only sizes of 1 match a tensor of rank 0}}
+  %0 = tensor.collapse_shape %t [] : tensor<0xf32> into tensor<f32>
+  return %0 : tensor<f32>
+}

@@ -80,7 +80,10 @@ fn expand(op: ReallocOp, c: &mut Converter<'_>, frees: bool) -> Option<()> {
         // A buffer that is known to shrink never gets here, and its old size would not fit.
         let is_shrinking =
             matches!([old_size, new_size].map(static_or_dynamic), [old, new] if new != DYNAMIC && old > new);
-        if !is_shrinking && let Some(start) = SubViewOp::of_slice(b, larger, &prefix(old_size), None) {
+        if !is_shrinking
+            && let slice = prefix(old_size).fitted(b, ty)
+            && let Some(start) = SubViewOp::of_slice(b, larger, &slice, None)
+        {
             CopyOp::build(b, source, start.result(b));
         }
         if frees || manual.is_some() {

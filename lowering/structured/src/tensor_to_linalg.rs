@@ -56,7 +56,7 @@ fn decompose(op: PadOp, c: &mut Converter<'_>) -> Option<()> {
         }
     };
     let strides = MixedValues::from_elem(Attr::index(1).into(), low.len());
-    let slice = Slice { offsets: low, sizes: Tensors::mixed_sizes(c, source), strides };
+    let slice = Slice { offsets: low, sizes: Tensors::mixed_sizes(c, source), strides }.fitted(c, ty);
     let inserted = InsertSliceOp::of_slice(c, source, padding, &slice);
     c.replace_with(op, inserted);
     Some(())

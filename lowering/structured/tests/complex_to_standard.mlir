@@ -26,3 +26,8 @@ func.func @bits(%z: complex<f32>, %bits: i64) -> (f64, complex<f32>) {
   %b = complex.bitcast %bits : i64 to complex<f32>
   return %a, %b : f64, complex<f32>
 }
+
+func.func @named(%a: memref<2xcomplex<f32>>, %sum: memref<complex<f32>>) {
+  linalg.dot ins(%a, %a : memref<2xcomplex<f32>>, memref<2xcomplex<f32>>) outs(%sum : memref<complex<f32>>)
+  return
+}

@@ -42,3 +42,13 @@ func.func @negative_divisor(%a: index) -> index {
   %rest = affine.apply affine_map<(d0) -> (d0 mod -3)>(%a)
   return %rest : index
 }
+
+// -----
+
+func.func @no_progress(%m: memref<4xf32>, %x: f32) {
+  // expected-error @+1 {{cannot be lowered}}
+  affine.parallel (%i) = (0) to (4) step (0) {
+    memref.store %x, %m[%i] : memref<4xf32>
+  }
+  return
+}

@@ -32,3 +32,27 @@ func.func @realloc(%m: memref<?xf32>, %n: index, %large: memref<8xf32>) -> (memr
   %small = memref.realloc %large : memref<8xf32> to memref<2xf32>
   return %any, %small : memref<?xf32>, memref<2xf32>
 }
+
+func.func @before_the_start(%m: memref<8xf32>) -> memref<2xf32, strided<[1], offset: ?>> {
+  %back = arith.constant -1 : index
+  %s = memref.subview %m[%back] [2] [1] : memref<8xf32> to memref<2xf32, strided<[1], offset: ?>>
+  return %s : memref<2xf32, strided<[1], offset: ?>>
+}
+
+func.func @realloc_to_nothing(%m: memref<?xf32>) -> memref<0xf32> {
+  %none = memref.realloc %m : memref<?xf32> to memref<0xf32>
+  return %none : memref<0xf32>
+}
+
+func.func @size_as_bound(%m: memref<?xf32>, %n: index, %x: f32) {
+  %zero = arith.constant 0 : index
+  affine.for %i = 0 to 4 {
+    %also_zero = arith.constant 0 : index
+    %s = memref.subview %m[%i] [%n] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    %size = memref.dim %s, %also_zero : memref<?xf32, strided<[1], offset: ?>>
+    affine.for %j = 0 to %size {
+      memref.store %x, %s[%zero] : memref<?xf32, strided<[1], offset: ?>>
+    }
+  }
+  return
+}

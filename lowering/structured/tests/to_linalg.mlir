@@ -23,3 +23,11 @@ func.func @named(%a: tensor<2x3xi8>, %x: tensor<3xi8>, %y: tensor<2xi32>) -> ten
   %r = linalg.matvec ins(%a, %x : tensor<2x3xi8>, tensor<3xi8>) outs(%y : tensor<2xi32>) -> tensor<2xi32>
   return %r : tensor<2xi32>
 }
+
+func.func @pad_nothing(%none: tensor<0xf32>, %x: f32) -> tensor<3xf32> {
+  %padded = tensor.pad %none low[3] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<0xf32> to tensor<3xf32>
+  return %padded : tensor<3xf32>
+}

@@ -117,6 +117,7 @@ pub fn padding_into_fill(op: InsertSliceOp, b: &mut Builder<'_>) -> Option<()> {
         })
         .collect();
     let slice = Slice { offsets, sizes: Tensors::mixed_sizes(b, source), strides: op.mixed_strides(b) };
+    let slice = slice.fitted(b, op.dest(b).ty(b));
     let new = InsertSliceOp::of_slice(b, source, op.dest(b), &slice);
     b.replace_op_with(op, new);
     Some(())

@@ -23,7 +23,7 @@ pub fn drop_padding(op: PackOp, b: &mut Builder<'_>) -> Option<()> {
     let (tiling, plain) = (op.padding_value(b).map(|_| op.tiling(b))?, op.source(b).ty(b));
     let is_static = op.inner_tiles(b).is_empty()
         && tiling.tiled.iter().all(|&dimension| plain.dim_size(dimension as usize) != Some(DYNAMIC));
-    (is_static && !tiling.needs_padding(b, plain, op.dest(b).ty(b))).then(|| op.set_padding_value(b, None))
+    (is_static && !tiling.needs_padding(plain, op.dest(b).ty(b))).then(|| op.set_padding_value(b, None))
 }
 
 /// The plain and the packed type, each with the sizes of untiled dimensions that only the other knew, if any.
@@ -85,7 +85,7 @@ pub fn pack_of_casts(op: PackOp, b: &mut Builder<'_>) -> Option<()> {
     let operands = before_casts(b, *op)?;
     let [plain, packed] = operands.map(|operand| operand.ty(b));
     let tiling = with_tiles_of(op.tiling(b), packed);
-    verify::packable(b, &tiling, plain, packed, op.padding_value(b).is_some()).ok()?;
+    verify::packable(&tiling, plain, packed, op.padding_value(b).is_some()).ok()?;
     retiled(b, *op, operands, PackOp::TILES, &tiling);
     Some(())
 }
@@ -94,7 +94,7 @@ pub fn unpack_of_casts(op: UnPackOp, b: &mut Builder<'_>) -> Option<()> {
     let operands = before_casts(b, *op)?;
     let [packed, plain] = operands.map(|operand| operand.ty(b));
     let tiling = with_tiles_of(op.tiling(b), packed);
-    verify::packable(b, &tiling, plain, packed, true).ok()?;
+    verify::packable(&tiling, plain, packed, true).ok()?;
     retiled(b, *op, operands, UnPackOp::TILES, &tiling);
     Some(())
 }

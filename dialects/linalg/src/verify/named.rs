@@ -2,17 +2,13 @@
 
 use terrace_api::prelude::*;
 
-use crate::body::{Body, binary_op};
+use crate::body::{Body, binary_op, body_of};
 use crate::kernel::Kernel;
 use crate::loops::named_maps;
 use crate::structured::looped_element;
 use crate::{
     ContractOp, ElementwiseKind, FillOp, INITS, INPUTS, MatmulLikeOp, MatmulOp, Structured, WindowOp,
 };
-
-fn body_of(ir: &Ir, op: Op) -> Option<Body> {
-    Body::of(op.def(ir), |field| op.attr_of(ir, field))
-}
 
 pub fn operand_counts(op: Op, ir: &Ir) -> Result {
     let [inputs, outputs] = [INPUTS, INITS].map(|field| op.range_of(ir, field).len());

@@ -50,7 +50,7 @@ fn add(b: &mut Builder<'_>, left: ValueOrAttr, right: ValueOrAttr) -> ValueOrAtt
 /// Copies `source` into `target`, from these offsets on.
 fn copy_at(b: &mut Builder<'_>, source: Value, target: Value, offsets: MixedValues) -> Result {
     let strides = smallvec![Attr::index(1).into(); offsets.len()];
-    let slice = Slice { offsets, sizes: MemRefs::mixed_sizes(b, source), strides };
+    let slice = Slice { offsets, sizes: MemRefs::mixed_sizes(b, source), strides }.fitted(b, target.ty(b));
     copy_to_slice(b, source, target, &slice)
 }
 

@@ -148,6 +148,16 @@ macro_rules! insertions {
 
 insertions!(InsertSliceOp, ParallelInsertSliceOp);
 
+/// Unlike the ops on tensors, those on memrefs cannot relate a single element to any other number of them.
+fn check_single_element(ir: &Ir, expanded: Value, collapsed: Value) -> Result {
+    let shape = shape_of(ir, expanded);
+    ensure!(
+        !shape_of(ir, collapsed).is_empty() || shape.iter().all(|&size| size == 1),
+        "cannot be bufferized, since only sizes of 1 match a tensor of rank 0"
+    );
+    Ok(())
+}
+
 impl Bufferizable for ExpandShapeOp {
     fn access(&self, ir: &Ir, _: &Environment<'_>, _: usize) -> Access {
         Access::view(self.result(ir))
@@ -155,6 +165,7 @@ impl Bufferizable for ExpandShapeOp {
 
     fn rewrite(&self, b: &mut Builder<'_>, rewriter: &mut Rewriter<'_>) -> Result {
         let (source, groups) = (self.src(b), self.reassociation(b));
+        check_single_element(b, self.result(b), source)?;
         let Some(ty) = memref::expanded_type(source.ty(b), shape_of(b, self.result(b)), &groups) else {
             bail!("cannot split the dimensions of {}", source.ty(b))
         };
@@ -192,6 +203,7 @@ impl Bufferizable for CollapseShapeOp {
 
     fn rewrite(&self, b: &mut Builder<'_>, rewriter: &mut Rewriter<'_>) -> Result {
         let (given, groups) = (self.src(b), self.reassociation(b));
+        check_single_element(b, given, self.result(b))?;
         let source = if is_collapsible(given.ty(b), &groups) { given } else { rewriter.copy(b, given)? };
         let Some(ty) = memref::collapsed_type(source.ty(b), &groups) else {
             bail!("cannot merge the dimensions of {}", source.ty(b))

@@ -59,6 +59,7 @@ pub fn lower_if(op: affine::IfOp, c: &mut Converter<'_>) -> Option<()> {
 }
 
 pub fn lower_parallel(op: affine::ParallelOp, c: &mut Converter<'_>) -> Option<()> {
+    op.steps(c).all(|step| step > 0).then_some(())?;
     let types = op.result_types(c);
     let reductions: Vec<_> =
         op.reductions(c).zip(&types).map(|(kind, &ty)| reduction(kind, ty)).collect::<Option<_>>()?;

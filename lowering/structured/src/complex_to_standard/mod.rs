@@ -45,13 +45,18 @@ impl Pass for ComplexToStandard {
             for op in ops_in_body(ir, root) {
                 if let Some(op) = op.cast::<BitcastOp>(ir) {
                     lower_bitcast(&mut Builder::before(ir, op), op);
-                } else if is_arithmetic(ir, op) {
+                } else if is_arithmetic(ir, op) && !defines_named_op(ir, op) {
                     self.lower(&mut Builder::before(ir, op), op);
                 }
             }
         });
         Ok(())
     }
+}
+
+/// The body of a named linalg op is part of its definition, so it waits until that op is lowered.
+fn defines_named_op(ir: &Ir, op: Op) -> bool {
+    op.parent_op(ir).is_some_and(|parent| terrace_linalg::has_implied_body(ir, parent))
 }
 
 /// Whether `op` computes, rather than making a number or taking it apart.

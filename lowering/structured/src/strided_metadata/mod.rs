@@ -4,9 +4,9 @@ mod descriptor;
 
 use descriptor::Descriptor;
 use terrace_api::prelude::*;
-use terrace_arith::materialize_indices;
+use terrace_arith::{materialize_index, materialize_indices};
 use terrace_memref::{
-    AllocLikeOp, AssumeAlignmentOp, CollapseShapeOp, ExpandShapeOp, ExtractAlignedPointerAsIndexOp,
+    AllocLikeOp, AssumeAlignmentOp, CollapseShapeOp, DimOp, ExpandShapeOp, ExtractAlignedPointerAsIndexOp,
     ExtractStridedMetadataOp, GetGlobalOp, MemorySpaceCastOp, ReinterpretCastOp, SubViewOp, ViewOp,
 };
 use terrace_rewrite::{Greedy, Pass, PassContext};
@@ -37,10 +37,27 @@ impl Pass for ExpandStridedMetadata {
 
 fn reinterpret_view(op: Op, b: &mut Builder<'_>) -> Option<()> {
     let ty = op.result(b, 0).ty(b);
+    // A cast must repeat a static offset, and takes no negative one.
+    ty.strides_and_offset().filter(|&(_, offset)| offset >= 0 || offset == DYNAMIC)?;
     let Descriptor { base, layout } = Descriptor::of_view(b, op)?;
+    if op.is::<SubViewOp>(b) {
+        replace_size_queries(b, op.result(b, 0), &layout.sizes);
+    }
+    let layout = layout.fitted(b, base.ty(b));
     let view = b.create(&layout.spec(ReinterpretCastOp::def(), &[base], Some(ty)));
     b.replace_op_with(op, view);
     Some(())
+}
+
+/// The size of a subview can be an affine symbol, which that of the cast that replaces it cannot.
+fn replace_size_queries(b: &mut Builder<'_>, view: Value, sizes: &[ValueOrAttr]) {
+    for query in view.users(b).filter_map(|user| user.cast::<DimOp>(b)).collect::<Vec<_>>() {
+        let dim = b.constant_i64(query.index(b)).and_then(|dim| usize::try_from(dim).ok());
+        if let Some(&size) = dim.and_then(|dim| sizes.get(dim)) {
+            let size = materialize_index(b, size);
+            b.replace_op(query, &[size]);
+        }
+    }
 }
 
 /// Takes the metadata of a memref from the op that makes it.
