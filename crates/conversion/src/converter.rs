@@ -8,6 +8,7 @@ use terrace_ir::{
     Attr, Block, Builder, Folded, InsertPoint, Name, Op, OpDef, OpSpec, Region, Traits, Type, Types, Value,
     Values,
 };
+use terrace_source::{Diagnostic, Result};
 
 use crate::Conversion;
 
@@ -46,6 +47,8 @@ pub struct Converter<'a> {
     replaced_arguments: Vec<(Block, usize)>,
     requests: Vec<Request>,
     requested: FxHashSet<(Op, Name)>,
+    /// The error for the first symbol that had no table to go in.
+    homeless_symbol: Option<Diagnostic>,
 }
 
 impl<'a> Deref for Converter<'a> {
@@ -80,6 +83,7 @@ impl<'a> Converter<'a> {
             replaced_arguments: Vec::new(),
             requests: Vec::new(),
             requested: FxHashSet::default(),
+            homeless_symbol: None,
         }
     }
 
@@ -292,9 +296,16 @@ impl<'a> Converter<'a> {
     /// Makes sure that the symbol table around the insertion point will hold `name`.
     ///
     /// If it does not once all functions are converted, `declare` runs at its start. Requests are served in source order.
+    /// Inside an unregistered op, which may be a table itself, the conversion fails.
     pub fn require_symbol(&mut self, name: Name, declare: impl FnOnce(&mut Builder<'_>) + Send + 'static) {
         let table = self.point.block(self).parent_op(self).and_then(|op| op.nearest_symbol_table(self));
-        if let Some(table) = table.filter(|&table| self.requested.insert((table, name))) {
+        let Some(table) = table else {
+            let message = format!("cannot declare '{name}' here, as no symbol table is known to be in reach");
+            let error = Diagnostic::error(message).or_at(|| self.location.place(&self.builder));
+            self.homeless_symbol.get_or_insert(error);
+            return;
+        };
+        if self.requested.insert((table, name)) {
             self.requests.push(Request { table, name, declare: Box::new(declare) });
         }
     }
@@ -332,7 +343,7 @@ impl<'a> Converter<'a> {
     }
 
     /// Gives the ops that remain what stands for the values that they use, and erases what was replaced.
-    pub(crate) fn finish(mut self) -> Vec<Request> {
+    pub(crate) fn finish(mut self) -> (Result, Vec<Request>) {
         while let Some((op, convert)) = self.deferred.pop() {
             if !self.is_gone(op) {
                 (self.point, self.location) = (InsertPoint::Before(op), op.location(&self));
@@ -359,7 +370,7 @@ impl<'a> Converter<'a> {
             }
         }
         self.erase_spare_ops();
-        self.requests
+        (self.homeless_symbol.map_or(Ok(()), Err), self.requests)
     }
 
     /// Erases the spare ops that nothing uses, after casts that now lead back to their source give way to it.

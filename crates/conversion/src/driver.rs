@@ -98,7 +98,8 @@ impl Conversion {
                 pending.extend(new_ops.borrow_mut().drain(..).rev().map(|new| (new, stage + 1)));
             }
         }
-        (outcome, converter.finish())
+        let (finished, requests) = converter.finish();
+        (outcome.and(finished), requests)
     }
 
     fn convert_op(&self, converter: &mut Converter<'_>, op: Op, stage: usize) -> Result {

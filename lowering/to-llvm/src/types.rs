@@ -17,7 +17,8 @@ pub fn type_conversion(options: Options) -> Conversion {
 
 /// What `ty` becomes, if LLVM has that type.
 pub fn lowered_type(c: &mut Converter<'_>, ty: Type) -> Option<Type> {
-    Some(c.ty(ty)).filter(|&ty| llvm::is_compatible_outer(ty) && !ty.element_or_self().is_index())
+    Some(c.ty(ty))
+        .filter(|&ty| llvm::is_compatible_outer(ty) && llvm::is_compatible_outer(ty.element_or_self()))
 }
 
 /// Passes if LLVM has a type for every operand and result of `op`.

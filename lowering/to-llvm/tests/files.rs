@@ -42,6 +42,7 @@ fn twice(op: TwiceOp, c: &mut Converter<'_>) -> Option<()> {
 fn main() -> std::process::ExitCode {
     let dialects = [
         &terrace_builtin::DIALECT,
+        &terrace_affine::DIALECT,
         &terrace_arith::DIALECT,
         &terrace_cf::DIALECT,
         &terrace_complex::DIALECT,
@@ -50,6 +51,7 @@ fn main() -> std::process::ExitCode {
         &terrace_llvm::DIALECT,
         &terrace_math::DIALECT,
         &terrace_memref::DIALECT,
+        &terrace_sparse_tensor::DIALECT,
         &terrace_ub::DIALECT,
         &terrace_vector::DIALECT,
         &USER,

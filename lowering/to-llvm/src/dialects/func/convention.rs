@@ -54,7 +54,9 @@ impl Convention {
         } else {
             results.first().copied()
         };
-        Some(LLVMFunctionType::of(result, &scalars, self.is_variadic))
+        // An identified struct keeps its fields, which LLVM may lack.
+        let ty = LLVMFunctionType::of(result, &scalars, self.is_variadic);
+        llvm::is_compatible(*ty).then_some(ty)
     }
 
     /// How many arguments stand for one of type `ty`.

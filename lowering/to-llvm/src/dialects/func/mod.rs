@@ -5,7 +5,7 @@ use convention::Convention;
 use terrace_api::prelude::*;
 use terrace_conversion::{Conversion, Converter};
 use terrace_func as func;
-use terrace_llvm::{self as llvm, LLVMFuncOp};
+use terrace_llvm::{self as llvm, LLVMFuncOp, Linkage};
 
 use crate::Options;
 use crate::library::mark_as_pure;
@@ -38,6 +38,14 @@ fn function(op: func::FuncOp, c: &mut Converter<'_>, options: Options) -> Option
         mark_as_pure(c, new);
     }
     c.swap_isolated_regions(op, new);
+    // Other kinds of linkage describe a body, and only weakness means something without one.
+    if new.is_declaration(c) {
+        match new.linkage(c) {
+            Linkage::External | Linkage::ExternWeak => {}
+            Linkage::Weak | Linkage::WeakOdr => new.set_linkage(c, Linkage::ExternWeak),
+            _ => new.set_linkage(c, Linkage::External),
+        }
+    }
     if let Some(entry) = new.body(c).entry(c).filter(|_| inputs != ty.inputs()) {
         c.replace_arguments(entry, ty.inputs(), |c, arguments| {
             convention.receive_arguments(c, inputs, arguments)
