@@ -12,6 +12,8 @@ func.func @subscripts(%m: memref<?x?xf32>, %n: index, %x: f32) {
     %varying:2 = affine.delinearize_index %i into (8) : index, index
     %fixed = affine.linearize_index [%n, %n] by (8) : index
     affine.store %x, %m[%varying#1, %fixed] : memref<?x?xf32>
+    %digits:2 = affine.delinearize_index %n into (8) : index, index
+    affine.store %x, %m[%digits#0, %digits#1] : memref<?x?xf32>
   }
   return
 }

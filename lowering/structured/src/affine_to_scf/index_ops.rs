@@ -1,6 +1,8 @@
 //! `--affine-expand-index-ops`.
 
-use terrace_affine::{ApplyOp, DelinearizeIndexOp, LinearizeIndexOp, MaxOp, MinOp, YieldOp, is_valid_symbol};
+use terrace_affine::{
+    ApplyOp, DelinearizeIndexOp, LinearizeIndexOp, MaxOp, MinOp, YieldOp, is_top_level, is_valid_symbol,
+};
 use terrace_api::prelude::*;
 use terrace_rewrite::{Greedy, Pass, PassContext};
 
@@ -43,7 +45,11 @@ fn must_stay(ir: &Ir, op: Op) -> bool {
         results.flat_map(|result| result.users(ir)).filter(|user| user.def(ir).dialect == "affine")
     };
     let mut pending: Vec<_> = users(op).collect();
-    if pending.is_empty() || op.iter_operands(ir).all(|operand| is_valid_symbol(ir, operand, op)) {
+    // Sums and products of symbols are symbols, but a remainder needs a comparison, which is none.
+    let is_symbolic = || {
+        op.is::<LinearizeIndexOp>(ir) && op.iter_operands(ir).all(|operand| is_valid_symbol(ir, operand, op))
+    };
+    if pending.is_empty() || op.iter_results(ir).all(|result| is_top_level(ir, result)) || is_symbolic() {
         return false;
     }
     let passes_on = [ApplyOp::def(), DelinearizeIndexOp::def(), LinearizeIndexOp::def()];
