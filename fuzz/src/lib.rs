@@ -10,7 +10,8 @@ use terrace_sparse_files::{Complex, Entries, Number};
 const MOST_PRINTED_ELEMENTS: u64 = 1000;
 
 /// Every dialect, on one thread, which keeps coverage repeatable.
-pub static CONTEXT: LazyLock<Context> = LazyLock::new(|| terrace::context().with_unregistered(true).with_threads(false));
+pub static CONTEXT: LazyLock<Context> =
+    LazyLock::new(|| terrace::context().with_unregistered(true).with_threads(false));
 
 /// The valid IR that `bytes` hold, as text or bytecode.
 pub fn read(context: &Context, bytes: &[u8]) -> Option<Ir> {
@@ -24,9 +25,12 @@ pub fn check_forms(ir: &Ir) {
     custom.attributes.elide_elements_above = Some(MOST_PRINTED_ELEMENTS);
     to_string(ir, ir.root(), &custom);
     let generic = to_string(ir, ir.root(), &PrintOptions { generic: true, debug_info: true, ..custom });
-    let forms = [(!generic.contains("__elided__")).then(|| generic.into_bytes()), Some(terrace::to_bytecode(ir))];
+    let forms =
+        [(!generic.contains("__elided__")).then(|| generic.into_bytes()), Some(terrace::to_bytecode(ir))];
     for form in forms.into_iter().flatten() {
-        if let Err(error) = Source::from_bytes("written", form).and_then(|form| terrace::parse_source(ir.context(), &form)) {
+        if let Err(error) =
+            Source::from_bytes("written", form).and_then(|form| terrace::parse_source(ir.context(), &form))
+        {
             panic!("what was written does not read back: {error}");
         }
     }
@@ -44,5 +48,8 @@ pub fn read_entries(name: &str, bytes: &[u8]) {
     }
     let Some((&choice, text)) = bytes.split_first() else { return };
     let Ok(source) = Source::from_bytes(name, text.to_vec()) else { return };
-    [read::<f64>, read::<i8>, read::<i64>, read::<Complex<f32>>][usize::from(choice / 4 % 4)](&source, usize::from(choice % 4) + 1);
+    [read::<f64>, read::<f32>, read::<i64>, read::<Complex<f32>>][usize::from(choice / 4 % 4)](
+        &source,
+        usize::from(choice % 4) + 1,
+    );
 }

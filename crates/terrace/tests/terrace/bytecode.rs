@@ -57,6 +57,14 @@ fn a_distinct_attribute_is_one_across_the_texts_that_mention_it() {
 }
 
 #[test]
+fn any_name_or_string_of_a_resource_prints_so_that_it_reads_back() {
+    let written = opt(&["--emit-bytecode"], r#"{-# external_resources: { tool: { key: "1x00" } } #-}"#);
+    let text = opt(&[], replaced(&replaced(&written, b"tool", b"t\xFF l"), b"1x00", b"0x00"));
+    assert!(String::from_utf8_lossy(&text).contains("\"t\\FF l\": {\n      key: \"\\30x00\""));
+    assert_eq!(opt(&[], &text), text);
+}
+
+#[test]
 fn threads_do_not_change_the_file() {
     let body = "%y = arith.addi %x, %x : i32\n%z = arith.muli %y, %x : i32\nreturn %z : i32";
     let text: String =

@@ -38,8 +38,7 @@ impl OpParser<'_> {
 
     fn resource_group(&mut self, is_dialect: bool) -> Result {
         let start = self.offset();
-        let group =
-            self.eat_keyword().ok_or_else(|| self.error("expected the name of a group of resources"))?;
+        let group = Name::new(self.keyword_or_string()?);
         self.expect(":")?;
         self.delimited("{", "}", |p| {
             let key = Name::new(p.keyword_or_string()?);
@@ -54,12 +53,7 @@ impl OpParser<'_> {
                     ));
                 }
                 (resource, false) => {
-                    _ =
-                        p.ir.resources_mut()
-                            .external
-                            .entry(Name::new(group))
-                            .or_default()
-                            .insert(key, resource)
+                    _ = p.ir.resources_mut().external.entry(group).or_default().insert(key, resource)
                 }
             }
             Ok(())
@@ -76,8 +70,8 @@ impl OpParser<'_> {
         if let Some(flag) = [false, true].into_iter().find(|flag| self.eat(&flag.to_string())) {
             return Ok(Resource::Bool(flag));
         }
-        let (start, text) = (self.offset(), self.string()?);
-        if !text.starts_with(b"0x") {
+        let (start, is_blob, text) = (self.offset(), self.rest().starts_with(b"\"0x"), self.string()?);
+        if !is_blob {
             return Ok(Resource::String(text.into_owned()));
         }
         let bytes =

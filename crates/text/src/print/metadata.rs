@@ -1,6 +1,7 @@
 //! The `{-# ... #-}` section.
 
 use terrace_ir::{Blob, Name, Resource};
+use terrace_source::write_escaped;
 
 use super::OpPrinter;
 
@@ -40,14 +41,23 @@ impl OpPrinter<'_> {
     }
 
     fn resource_group(&mut self, (name, entries): &Group) -> &mut Self {
-        self.text("    ").bytes(name.bytes()).text(": {\n").join(",\n", entries, |p, (key, resource)| {
-            p.text("      ").keyword_or_string(key.bytes()).text(": ");
-            match resource {
-                Resource::Bool(flag) => p.text(&flag.to_string()),
-                Resource::String(text) => p.string(text),
-                Resource::Blob(blob) => p.blob(blob),
-            }
-        });
+        self.text("    ").keyword_or_string(name.bytes()).text(": {\n").join(
+            ",\n",
+            entries,
+            |p, (key, resource)| {
+                p.text("      ").keyword_or_string(key.bytes()).text(": ");
+                match resource {
+                    Resource::Bool(flag) => p.text(&flag.to_string()),
+                    // An escape keeps this from being read as a blob.
+                    Resource::String(text) if text.starts_with(b"0x") => {
+                        write_escaped(&mut p.text("\"\\30").out, &text[1..]);
+                        p.text("\"")
+                    }
+                    Resource::String(text) => p.string(text),
+                    Resource::Blob(blob) => p.blob(blob),
+                }
+            },
+        );
         self.text("\n    }")
     }
 
