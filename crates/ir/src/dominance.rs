@@ -146,13 +146,18 @@ impl Dominance {
 
     /// Whether `dominator` is `block`, or dominates it or the block that encloses it.
     pub fn block_dominates(&self, ir: &Ir, dominator: Block, block: Block) -> bool {
-        let region = dominator.parent_region(ir);
-        let mut enclosing =
-            std::iter::successors(Some(block), |block| Some(block.parent_op(ir)?.parent_block(ir)));
-        enclosing.find(|block| block.parent_region(ir) == region).is_some_and(|block| {
-            block == dominator
-                || region.is_some_and(|region| self.tree(ir, region).dominates(dominator, block))
-        })
+        let (region, mut block) = (dominator.parent_region(ir), block);
+        while block.parent_region(ir) != region {
+            let Some(parent) = block.parent_op(ir) else { return false };
+            block = parent.parent_block(ir);
+        }
+        block == dominator || region.is_some_and(|region| self.is_above(ir, region, dominator, block))
+    }
+
+    /// Kept apart, since most questions are answered without a tree.
+    #[inline(never)]
+    fn is_above(&self, ir: &Ir, region: Region, dominator: Block, block: Block) -> bool {
+        self.tree(ir, region).dominates(dominator, block)
     }
 
     /// Whether `first` runs before `second` on every path. An op dominates those in its own regions.
@@ -176,13 +181,14 @@ impl Dominance {
         if block == second.parent_block(ir) && first.is_before(ir, second) {
             return true;
         }
-        let region = block.parent_region(ir);
-        let Some(second) = second.ancestors(ir).find(|op| op.parent_region(ir) == region) else {
-            return false;
-        };
+        let (region, mut second) = (block.parent_region(ir), second);
+        while second.parent_region(ir) != region {
+            let Some(parent) = second.parent_op(ir) else { return false };
+            second = parent;
+        }
         if second.parent_block(ir) == block {
             return first.is_before(ir, second) || region.is_some_and(|region| !region.has_dominance(ir));
         }
-        region.is_some_and(|region| self.tree(ir, region).dominates(block, second.parent_block(ir)))
+        region.is_some_and(|region| self.is_above(ir, region, block, second.parent_block(ir)))
     }
 }

@@ -9,8 +9,8 @@ use terrace_attributes::{Attr, Name};
 use terrace_source::{Diagnostic, Source};
 
 use crate::location::Origin;
-use crate::storage::{BlockData, Body, ERASED, NONE, OpData, RegionData, ValueData};
-use crate::workers::Scope;
+use crate::storage::{BlockData, Body, BodyRef, ERASED, NONE, OpData, RegionData, ValueData};
+use crate::workers::Task;
 use crate::{Block, BodyId, Builder, Context, InsertPoint, Op, Position, Region, Resources, Value};
 
 /// The top byte of a body's id tells modules apart, and the rest numbers it within its module.
@@ -21,11 +21,12 @@ const BODIES_PER_MODULE: u32 = 1 << 24;
 /// Inside [`Ir::for_each_isolated`], each worker gets an `Ir` too. It reads the whole module, but
 /// changes only the op that it was given.
 pub struct Ir {
-    /// The id of `bodies[0]`. A worker's table holds only its own op's body.
+    /// The id of `bodies[0]`.
     pub(crate) first_body: u32,
-    pub(crate) bodies: Vec<Body>,
-    /// What a worker sees beyond its table.
-    pub(crate) scope: Option<Box<Scope>>,
+    /// A body can be changed only while nothing else refers to it.
+    pub(crate) bodies: Vec<BodyRef>,
+    /// What a worker is working on.
+    pub(crate) task: Option<Task>,
     pub(crate) top: Block,
     pub(crate) shared: Arc<Shared>,
     pub(crate) resources: Arc<Resources>,
@@ -64,8 +65,8 @@ impl Ir {
         let shared = Shared { context: context.clone(), origin, next_body };
         let mut ir = Self {
             first_body,
-            bodies: vec![Body::default()],
-            scope: None,
+            bodies: vec![BodyRef::default()],
+            task: None,
             top: Block { body, index: 0 },
             shared: Arc::new(shared),
             resources: Arc::default(),
@@ -97,7 +98,7 @@ impl Ir {
 
     /// Makes a detached block the one that holds the root op.
     pub fn set_top_block(&mut self, block: Block) {
-        assert!(block.parent_region(self).is_none() && self.scope.is_none(), "this block cannot be the top");
+        assert!(block.parent_region(self).is_none() && self.task.is_none(), "this block cannot be the top");
         self.top = block;
     }
 
@@ -125,7 +126,7 @@ impl Ir {
     /// # Panics
     /// In a worker.
     pub fn resources_mut(&mut self) -> &mut Resources {
-        assert!(self.scope.is_none(), "a worker cannot change the module's resources");
+        assert!(self.task.is_none(), "a worker cannot change the module's resources");
         Arc::make_mut(&mut self.resources)
     }
 
@@ -163,50 +164,38 @@ impl Ir {
         let id = self.shared.next_body.fetch_add(1, Ordering::Relaxed);
         assert!(!id.is_multiple_of(BODIES_PER_MODULE), "a module holds too many isolated ops");
         let id = BodyId(NonZeroU32::new(id).expect("checked above"));
-        self.put_body(id, Body::default());
+        self.add_body_at(id, BodyRef::default());
         id
     }
 
-    pub(crate) fn put_body(&mut self, id: BodyId, body: Body) {
+    /// Workers draw ids from one counter, so the table of each has gaps where the others' new bodies will be.
+    pub(crate) fn add_body_at(&mut self, id: BodyId, body: BodyRef) {
         let position = self.position(id);
-        match &mut self.scope {
-            Some(scope) if position >= self.bodies.len() => _ = scope.inner_bodies.insert(id, body),
-            _ => {
-                if position >= self.bodies.len() {
-                    self.bodies.resize_with(position + 1, Body::default);
-                }
-                self.bodies[position] = body;
-            }
+        if position >= self.bodies.len() {
+            self.bodies.resize_with(position + 1, Body::vacant);
         }
+        self.bodies[position] = body;
+        self.task.iter_mut().for_each(|task| task.created.push(id));
     }
 
     #[inline(always)]
-    fn position(&self, id: BodyId) -> usize {
+    pub(crate) fn position(&self, id: BodyId) -> usize {
         id.0.get().wrapping_sub(self.first_body) as usize
     }
 
+    /// No way from a handle to its record makes a call that returns. That lets the compiler share one
+    /// lookup among all the questions about a handle, and keeps accessors free of saved registers.
     #[inline(always)]
     pub(crate) fn body(&self, id: BodyId) -> &Body {
-        match self.bodies.get(self.position(id)) {
-            Some(body) => body,
-            None => self.body_in_scope(id),
-        }
-    }
-
-    #[cold]
-    fn body_in_scope(&self, id: BodyId) -> &Body {
-        let scope = self.scope.as_ref().expect("a handle was used with a module that it does not belong to");
-        scope.inner_bodies.get(&id).unwrap_or_else(|| scope.outer.body(id))
+        self.bodies.get(self.position(id)).unwrap_or_else(|| foreign())
     }
 
     #[inline(always)]
     pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
         self.revision += 1;
         let position = self.position(id);
-        match self.bodies.get_mut(position) {
-            Some(body) => body,
-            None => Scope::inner_body(&mut self.scope, id),
-        }
+        let body = self.bodies.get_mut(position).unwrap_or_else(|| foreign());
+        BodyRef::get_mut(body).expect("a worker tried to change IR outside the op that it was given")
     }
 
     #[inline(always)]
@@ -214,7 +203,7 @@ impl Ir {
         let body = self.body(op.body);
         match body.ops.get(op.number()) {
             Some(data) if data.block != ERASED => (body, data),
-            _ => stale(&op, body),
+            _ => stale(op, body),
         }
     }
 
@@ -223,54 +212,44 @@ impl Ir {
         let body = self.body(value.body);
         match body.values.get(value.number()) {
             Some(data) if data.owner != NONE => (body, data),
-            _ => stale(&value, body),
+            _ => stale(value, body),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn block(&self, block: Block) -> (&Body, &BlockData) {
         let body = self.body(block.body);
         match body.blocks.get(block.number()) {
             Some(data) if data.region != ERASED => (body, data),
-            _ => stale(&block, body),
+            _ => stale(block, body),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn region(&self, region: Region) -> (&Body, &RegionData) {
         let body = self.body(region.body);
         match body.regions.get(region.number()) {
             Some(data) if data.op != ERASED => (body, data),
-            _ => stale(&region, body),
+            _ => stale(region, body),
         }
     }
 
-    /// An op's attribute slots and its dictionary, which a worker holds privately for its own op.
+    /// An op's attribute slots and its dictionary.
     #[inline(always)]
     pub(crate) fn attributes(&self, op: Op) -> (&[u32], Attr) {
-        if self.position(op.body) >= self.bodies.len()
-            && let Some(header) = self.private_header(op)
-        {
-            return header;
-        }
         let (body, data) = self.op(op);
         (&body.slots[data.attribute_slots()], data.attributes)
-    }
-
-    #[cold]
-    fn private_header(&self, op: Op) -> Option<(&[u32], Attr)> {
-        let scope = self.scope.as_ref()?;
-        let header = &scope.header;
-        if header.op == op {
-            Some((&header.slots, header.attributes))
-        } else {
-            scope.outer.private_header(op)
-        }
     }
 }
 
 #[cold]
-fn stale(handle: &dyn Debug, body: &Body) -> ! {
+fn foreign() -> ! {
+    panic!("a handle was used with a module that it does not belong to")
+}
+
+#[cold]
+#[inline(never)]
+fn stale(handle: impl Debug, body: &Body) -> ! {
     assert!(!body.is_lent, "{handle:?} is inside an op that another worker is changing");
     panic!("{handle:?} was used after it was erased")
 }

@@ -1,42 +1,44 @@
 //! Changing several isolated ops at once, in safe Rust.
 //!
-//! Each op's body is moved out to a worker. What remains of the module is frozen behind an `Arc`
-//! for all workers to read, and the bodies are moved back in source order.
+//! Each op's body leaves the table, and a stub takes its place. Each thread has a table of its own that
+//! shares what remains, and so cannot change it. A worker puts one body into its table, and takes it out again.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use terrace_attributes::Attr;
+use terrace_source::Diagnostic;
 use terrace_support::threads;
 
-use crate::storage::Body;
+use crate::storage::{Body, BodyRef};
 use crate::{BodyId, Ir, Op};
 
 /// Below this many ops in all, waking another thread costs more than it saves.
 const OPS_WORTH_THREADS: usize = 1000;
 
-/// What a worker reaches beyond its op's own body.
-pub(crate) struct Scope {
-    pub header: Header,
-    /// The bodies of isolated ops nested in the worker's op.
-    pub inner_bodies: FxHashMap<BodyId, Body>,
-    pub outer: Arc<Ir>,
+/// The op that a worker was given.
+pub(crate) struct Task {
+    op: Op,
+    /// A second reference to the body that holds the op, which keeps that from being changed.
+    guard: Option<BodyRef>,
+    pub created: Vec<BodyId>,
 }
 
-/// A private copy of the attributes of the worker's op, whose record lies in the frozen outer body.
-pub(crate) struct Header {
-    pub op: Op,
-    pub slots: SmallVec<[u32; 6]>,
-    pub attributes: Attr,
-}
+/// The body of an op, and those of the isolated ops nested in it.
+type Loan = SmallVec<[(BodyId, BodyRef); 1]>;
 
-impl Scope {
-    #[cold]
-    pub fn inner_body(scope: &mut Option<Box<Self>>, id: BodyId) -> &mut Body {
-        let scope = scope.as_mut().expect("a handle was used with a module that it does not belong to");
-        scope.inner_bodies.get_mut(&id).expect("a worker tried to change IR outside the op that it was given")
-    }
+/// The attributes of a worker's op, which the other workers must see as they were.
+#[derive(PartialEq)]
+struct Header(SmallVec<[u32; 6]>, Attr);
+
+/// All that a worker has changed.
+struct Changes {
+    op: Op,
+    loan: Loan,
+    created: Vec<(BodyId, BodyRef)>,
+    header: Option<Box<Header>>,
+    notices: Vec<Diagnostic>,
+    count: u64,
 }
 
 impl Ir {
@@ -46,7 +48,9 @@ impl Ir {
     pub fn is_worth_threads(&self, ops: impl IntoIterator<Item = Op>) -> bool {
         let sizes = ops.into_iter().map(|op| op.size_estimate(self));
         let (total, largest) = sizes.fold((0, 0), |(total, largest), size| (total + size, size.max(largest)));
-        total >= OPS_WORTH_THREADS && total - largest >= total / 8 && self.context().uses_threads()
+        // Each thread starts by copying the table of bodies.
+        let least = OPS_WORTH_THREADS.max(self.bodies.len());
+        total >= least && total - largest >= total / 8 && self.context().uses_threads()
     }
 
     /// Runs `work`, which only reads, on each of `ops`, in parallel, and returns the results in order.
@@ -84,28 +88,18 @@ impl Ir {
         work: impl Fn(&mut S, &mut Ir, T) -> R + Sync,
     ) -> Vec<R> {
         let mut revision = self.revision;
-        let loans: Vec<_> = jobs.into_iter().map(|(op, input)| (self.lend(op), input)).collect();
-        let parallel = worth_threads && self.context().uses_threads();
-        let frozen = Arc::new(std::mem::replace(self, self.with_table(0, Vec::new(), None)));
-        let finished = threads::map_with(parallel, loans, state, |state, (loan, input)| {
-            let Loan { id, body, header, inner_bodies } = loan;
-            let scope = Scope { header, inner_bodies, outer: Arc::clone(&frozen) };
-            let mut worker = frozen.with_table(id.0.get(), vec![body], Some(Box::new(scope)));
-            let result = work(state, &mut worker, input);
-            let scope = worker.scope.expect("a worker keeps its scope");
-            let body = worker.bodies.pop().expect("a worker keeps its body");
-            (
-                Loan { id, body, header: scope.header, inner_bodies: scope.inner_bodies },
-                worker.notices,
-                worker.revision,
-                result,
-            )
-        });
-        *self = Arc::into_inner(frozen).expect("every worker has finished");
-        let take_back = |(loan, notices, changes, result)| {
-            self.take_back(loan);
-            revision += changes;
-            self.notices.extend::<Vec<_>>(notices);
+        let loans: Vec<_> = jobs.into_iter().map(|(op, input)| (op, self.lend(op), input)).collect();
+        let run =
+            |state: &mut S, ir: &mut Ir, (op, loan, input)| ir.work_on(op, loan, |ir| work(state, ir, input));
+        let finished: Vec<_> = if worth_threads && self.context().uses_threads() {
+            threads::map_with(true, loans, || (state(), self.view()), |(state, ir), job| run(state, ir, job))
+        } else {
+            let mut state = state();
+            loans.into_iter().map(|job| run(&mut state, self, job)).collect()
+        };
+        let take_back = |(changes, result): (Changes, R)| {
+            revision += changes.count;
+            self.take_back(changes);
             result
         };
         let results = finished.into_iter().map(take_back).collect();
@@ -114,69 +108,110 @@ impl Ir {
         results
     }
 
-    fn with_table(&self, first_body: u32, bodies: Vec<Body>, scope: Option<Box<Scope>>) -> Self {
-        let (shared, resources) = (Arc::clone(&self.shared), Arc::clone(&self.resources));
-        Self { first_body, bodies, scope, top: self.top, shared, resources, notices: Vec::new(), revision: 0 }
+    /// A table for another thread, which shares every body with this one.
+    fn view(&self) -> Self {
+        Self {
+            bodies: self.bodies.clone(),
+            task: None,
+            shared: Arc::clone(&self.shared),
+            resources: Arc::clone(&self.resources),
+            notices: Vec::new(),
+            ..*self
+        }
     }
 
     fn lend(&mut self, op: Op) -> Loan {
         let id = op.inner_arena(self).expect("only an isolated op with regions can be given to a worker");
-        let (slots, attributes) = self.attributes(op);
-        let header = Header { op, slots: slots.into(), attributes };
-        let body = self.lend_body(id);
-        let mut inner_bodies = FxHashMap::default();
-        let mut pending: Vec<_> = body.inner_bodies.iter().map(|&inner| (id, inner)).collect();
-        while let Some((parent, inner)) = pending.pop() {
-            let candidate = self.body(inner);
-            if !candidate.is_lent && candidate.owner.is_some_and(|owner| owner.body == parent) {
-                let body = self.lend_body(inner);
-                pending.extend(body.inner_bodies.iter().map(|&next| (inner, next)));
-                inner_bodies.insert(inner, body);
+        let mut loan = Loan::from_buf([(id, self.lend_body(id))]);
+        let mut done = 0;
+        while let Some((parent, body)) = loan.get(done) {
+            let parent = *parent;
+            for inner in body.inner_bodies.clone() {
+                let candidate = self.body(inner);
+                if !candidate.is_lent && candidate.owner.is_some_and(|owner| owner.body == parent) {
+                    loan.push((inner, self.lend_body(inner)));
+                }
             }
+            done += 1;
         }
-        Loan { id, body, header, inner_bodies }
+        loan
     }
 
     /// Moves a body out. Its regions stay readable, so others can tell a definition from a declaration.
-    fn lend_body(&mut self, id: BodyId) -> Body {
+    fn lend_body(&mut self, id: BodyId) -> BodyRef {
         let body = self.body_mut(id);
         assert!(!body.is_lent, "an op was given to two workers");
         let stub =
             Body { regions: body.regions.clone(), owner: body.owner, is_lent: true, ..Body::default() };
-        std::mem::replace(body, stub)
+        std::mem::replace(self.entry(id), BodyRef::new(stub))
     }
 
-    fn take_back(&mut self, loan: Loan) {
-        for (id, body) in loan.inner_bodies.into_iter().chain([(loan.id, loan.body)]) {
-            self.put_body(id, body);
+    /// Runs `work` with `loan` in the table, and then leaves this IR as it was.
+    fn work_on<R>(&mut self, op: Op, mut loan: Loan, work: impl FnOnce(&mut Ir) -> R) -> (Changes, R) {
+        self.exchange(&mut loan);
+        let task = Task { op, guard: Some(self.entry(op.body).clone()), created: Vec::new() };
+        let (outer_task, outer_notices) = (self.task.replace(task), std::mem::take(&mut self.notices));
+        let (old_header, revision) = (self.header(op), self.revision);
+
+        let result = work(self);
+
+        let count = self.revision - revision;
+        let header = Some(self.header(op)).filter(|header| *header != old_header).map(Box::new);
+        if header.is_some() {
+            self.set_header(op, &old_header);
         }
-        let Header { op, slots, attributes } = loan.header;
-        if self.attributes(op) != (&slots, attributes) {
-            self.edit_attributes(op, |old_slots, old_attributes| {
-                old_slots.copy_from_slice(&slots);
-                *old_attributes = attributes;
-            });
-        }
+        let task = std::mem::replace(&mut self.task, outer_task).expect("a worker keeps its task");
+        let mut created: Vec<_> = task.created.into_iter().map(|id| (id, Body::vacant())).collect();
+        self.exchange(&mut created);
+        self.exchange(&mut loan);
+        let notices = std::mem::replace(&mut self.notices, outer_notices);
+        (Changes { op, loan, created, header, notices, count }, result)
     }
 
-    /// Changes an op's attribute slots or dictionary, wherever they are held.
+    fn take_back(&mut self, mut changes: Changes) {
+        self.exchange(&mut changes.loan);
+        changes.created.into_iter().for_each(|(id, body)| self.add_body_at(id, body));
+        changes.header.into_iter().for_each(|header| self.set_header(changes.op, &header));
+        self.notices.extend(changes.notices);
+    }
+
+    fn entry(&mut self, id: BodyId) -> &mut BodyRef {
+        let position = self.position(id);
+        &mut self.bodies[position]
+    }
+
+    fn exchange(&mut self, bodies: &mut [(BodyId, BodyRef)]) {
+        bodies.iter_mut().for_each(|(id, body)| std::mem::swap(self.entry(*id), body));
+    }
+
+    fn header(&self, op: Op) -> Header {
+        let (slots, attributes) = self.attributes(op);
+        Header(slots.into(), attributes)
+    }
+
+    fn set_header(&mut self, op: Op, header: &Header) {
+        self.edit_attributes(op, |slots, attributes| {
+            slots.copy_from_slice(&header.0);
+            *attributes = header.1;
+        });
+    }
+
+    /// Changes an op's attribute slots or dictionary.
+    ///
+    /// The record of a worker's own op lies in a shared body, so a thread copies that body at its first such change.
     pub(crate) fn edit_attributes(&mut self, op: Op, edit: impl FnOnce(&mut [u32], &mut Attr)) {
-        if let Some(scope) = self.scope.as_mut().filter(|scope| scope.header.op == op) {
-            self.revision += 1;
-            return edit(&mut scope.header.slots, &mut scope.header.attributes);
-        }
         let slots = self.op(op).1.attribute_slots();
+        let mut own_task = self.task.take_if(|task| task.op == op);
+        if let Some(task) = &mut own_task {
+            task.guard = None;
+            BodyRef::make_mut(self.entry(op.body));
+        }
         let body = self.body_mut(op.body);
         body.unindex_symbol(op.index);
         edit(&mut body.slots[slots], &mut body.ops[op.number()].attributes);
         body.index_symbol(op.index);
+        if let Some(task) = own_task {
+            self.task = Some(Task { guard: Some(self.entry(op.body).clone()), ..task });
+        }
     }
-}
-
-/// What is moved out to one worker.
-struct Loan {
-    id: BodyId,
-    body: Body,
-    header: Header,
-    inner_bodies: FxHashMap<BodyId, Body>,
 }

@@ -114,6 +114,8 @@ impl<'a> Matcher<'a> {
         &self.rewrites[range]
     }
 
+    #[cold]
+    #[inline(never)]
     fn index(&mut self, def: &'static OpDef) -> Range<usize> {
         let start = self.rewrites.len();
         for entry in &self.set.entries {

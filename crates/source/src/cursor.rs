@@ -205,7 +205,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a name that starts with `sigil` (one of `%^#!`), and gives it without the sigil.
-    #[inline]
+    #[inline(always)]
     pub fn sigil_name(&mut self, sigil: u8) -> Result<&'a [u8]> {
         let start = self.position + 1;
         let end = lexical::suffix_end(self.bytes, start);

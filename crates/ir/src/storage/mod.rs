@@ -5,7 +5,7 @@
 mod links;
 mod order;
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use smallvec::SmallVec;
 use terrace_attributes::{Attr, Type};
@@ -25,8 +25,12 @@ pub(crate) const ARGUMENT: u32 = 1 << 31;
 /// In [`OpData::slots`]: a [`Nested`] table follows the attribute slots.
 pub(crate) const HAS_NESTED: u32 = 1 << 31;
 
-/// The arena of one isolated-from-above op.
+/// Unlike the standard `Arc`, this one tells by a plain load whether it is the only reference.
+pub(crate) type BodyRef = triomphe::Arc<Body>;
+
+/// The arena of one isolated-from-above op. It has cache lines of its own, since threads change neighbours at once.
 #[derive(Clone, Default)]
+#[repr(align(64))]
 pub(crate) struct Body {
     pub ops: Vec<OpData>,
     pub values: Vec<ValueData>,
@@ -127,6 +131,12 @@ impl OpData {
 }
 
 impl Body {
+    /// What stands in a table for a body that is elsewhere.
+    pub fn vacant() -> BodyRef {
+        static VACANT: LazyLock<BodyRef> = LazyLock::new(BodyRef::default);
+        VACANT.clone()
+    }
+
     #[inline(always)]
     pub fn nested(&self, op: &OpData) -> Nested<'_> {
         if op.slots & HAS_NESTED == 0 {

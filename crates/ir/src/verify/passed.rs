@@ -9,15 +9,24 @@ use terrace_source::Result;
 use crate::storage::HAS_NESTED;
 use crate::{Ir, Op, OpDef};
 
-const SLOT_BITS: u32 = 9;
+const SLOT_BITS: u32 = 10;
 const WORDS: usize = 9;
 
 /// All that the check of an op without regions or successors looks at.
-#[derive(Clone, Copy, PartialEq, Default)]
+#[derive(Clone, Copy, Default)]
 struct Key {
     def: usize,
     /// The numbers of operands and results, then their types, then the attribute slots.
     words: [u32; WORDS + 1],
+}
+
+impl Key {
+    /// Without a call or a branch, unlike `==` on arrays.
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        let differences = self.words.iter().zip(&other.words).fold(0, |all, (own, other)| all | own ^ other);
+        self.def == other.def && differences == 0
+    }
 }
 
 /// Direct-mapped. Definitions, types and attributes are never freed, so an entry stays true.
@@ -33,7 +42,7 @@ impl Passed {
     pub fn check(&mut self, ir: &Ir, op: Op) -> Result {
         let Some((key, hash)) = key_of(ir, op) else { return op.verify_signature(ir) };
         let slot = &mut self.0[(hash >> (u64::BITS - SLOT_BITS)) as usize];
-        if *slot != key {
+        if !slot.is(&key) {
             op.verify_signature(ir)?;
             *slot = key;
         }

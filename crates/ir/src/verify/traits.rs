@@ -20,7 +20,8 @@ pub(super) fn check(ir: &Ir, op: Op, def: &OpDef) -> Result {
         let names: Vec<_> = def.parents.iter().map(|parent| parent.name).collect();
         bail!("must be directly inside {}", names.join(" or "));
     }
-    if def.traits.has_any(SHAPE_TRAITS.and(ELEMENT_TRAITS).and(Traits::Elementwise)) {
+    if def.traits.has_any(SHAPE_TRAITS.and(ELEMENT_TRAITS).and(Traits::Elementwise)) && !has_one_type(ir, op)
+    {
         check_types(ir, op, def)?;
     }
     if def.has(Traits::NoRegionArguments) {
@@ -35,15 +36,21 @@ pub(super) fn check(ir: &Ir, op: Op, def: &OpDef) -> Result {
     Ok(())
 }
 
+/// Whether there are operands and results, all of the same type.
+#[inline]
+fn has_one_type(ir: &Ir, op: Op) -> bool {
+    let (mut operands, mut results) = (op.iter_operands(ir), op.iter_results(ir));
+    let Some(ty) = results.next().map(|result| result.ty(ir)) else { return false };
+    operands.len() > 0 && operands.all(|value| value.ty(ir) == ty) && results.all(|value| value.ty(ir) == ty)
+}
+
+#[inline(never)]
 fn check_types(ir: &Ir, op: Op, def: &OpDef) -> Result {
     let types = |with_results: bool| {
         let results = op.iter_results(ir).filter(move |_| with_results);
         op.iter_operands(ir).chain(results).map(|value| value.ty(ir))
     };
     let Some(first) = types(true).next() else { return Ok(()) };
-    if op.operand_count(ir) > 0 && op.result_count(ir) > 0 && types(true).all(|ty| ty == first) {
-        return Ok(());
-    }
     if def.traits.has_any(SHAPE_TRAITS) {
         check_shapes(&types(def.has(Traits::SameOperandsAndResultShape)).collect::<Types>())?;
     }

@@ -18,11 +18,15 @@ impl Op {
     /// If it has neither, which the verifier rules out for a required attribute.
     #[inline]
     pub fn required_attr_of(self, ir: &Ir, field: Field) -> Attr {
-        self.attr_of(ir, field).unwrap_or_else(|| {
-            let signature = self.def(ir).signature;
-            let default = signature.default_of(field);
-            default.unwrap_or_else(|| panic!("{} lacks '{}'", self.name(ir), signature.name_of(field)))
-        })
+        self.attr_of(ir, field).unwrap_or_else(|| self.default_of(ir, field))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn default_of(self, ir: &Ir, field: Field) -> Attr {
+        let signature = self.def(ir).signature;
+        let default = signature.default_of(field);
+        default.unwrap_or_else(|| panic!("{} lacks '{}'", self.name(ir), signature.name_of(field)))
     }
 
     /// The slot of each inherent attribute, in declaration order.

@@ -19,21 +19,26 @@ fn functions(count: usize) -> (Ir, Vec<Op>) {
 
 #[test]
 fn workers_change_their_own_ops_and_see_the_others_as_they_were() {
-    let (mut ir, functions) = functions(64);
+    // The first number is too few for threads.
+    [8, 64].into_iter().for_each(rename_and_extend);
+}
+
+fn rename_and_extend(count: usize) {
+    let (mut ir, functions) = functions(count);
     let root = ir.root();
     let found = ir.for_each_isolated(&functions, |ir, function| {
         let new_name = format!("{}_new", function.symbol_name(ir).unwrap());
         ir.builder().set_attr(function, "sym_name", Attr::string(&new_name));
-        assert!(function.symbol_name(ir).unwrap() == new_name.as_str());
+        assert_eq!(root.symbol_named(ir, Name::new(&new_name)), Some(function));
         let body = function.region(ir, 0).entry(ir).unwrap();
         let (inner, inner_body) = unit(&mut at_end(ir, body));
         ir.for_each_isolated(&[inner], |ir, _| op(&mut at_end(ir, inner_body), &[]));
-        (function, root.symbol_named(ir, Name::new("f7")))
+        (function, root.symbol_named(ir, Name::new("f3")).unwrap_or(function))
     });
-    assert!(found.into_iter().eq(functions.iter().map(|&function| (function, Some(functions[7])))));
+    assert!(found.into_iter().eq(functions.iter().map(|&function| (function, functions[3]))));
     assert_eq!(root.symbol_named(&ir, Name::new("f7_new")), Some(functions[7]));
     assert_eq!(root.symbol_named(&ir, Name::new("f7")), None);
-    assert_eq!(root.pre_order(&ir).count(), 1 + 64 * 103);
+    assert_eq!(root.pre_order(&ir).count(), 1 + count * 103);
     root.verify(&ir).unwrap();
 }
 
@@ -49,4 +54,13 @@ fn a_worker_cannot_look_inside_another_op() {
 fn a_worker_cannot_change_the_module() {
     let (mut ir, functions) = functions(2);
     ir.for_each_isolated(&functions[..1], |ir, function| op(&mut at_end(ir, function.parent_block(ir)), &[]));
+}
+
+#[test]
+#[should_panic(expected = "outside the op that it was given")]
+fn changing_its_own_attributes_does_not_let_a_worker_change_those_of_others() {
+    let (mut ir, functions) = functions(2);
+    ir.for_each_isolated(&functions[..1], |ir, _| {
+        functions.iter().for_each(|&function| ir.builder().set_attr(function, "mark", Attr::UNIT));
+    });
 }

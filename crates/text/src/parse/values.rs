@@ -87,9 +87,16 @@ impl<'a> ValueNames<'a> {
         self.bindings[reference.name as usize].spelling
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reference(&mut self, spelling: &'a [u8], number: u32, offset: u32) -> ValueRef {
-        let entry = match small_number(spelling) {
+        let index = small_number(spelling);
+        let known = index.and_then(|index| self.by_number.get(index)?.checked_sub(1));
+        ValueRef { name: known.unwrap_or_else(|| self.binding(spelling, index)), number, offset }
+    }
+
+    #[inline(never)]
+    fn binding(&mut self, spelling: &'a [u8], index: Option<usize>) -> u32 {
+        let entry = match index {
             Some(index) => {
                 if index >= self.by_number.len() {
                     self.by_number.resize((index + 1).next_power_of_two(), 0);
@@ -102,7 +109,7 @@ impl<'a> ValueNames<'a> {
             self.bindings.push(Binding { spelling, first: None, count: 0, defined_at: 0 });
             *entry = self.bindings.len() as u32;
         }
-        ValueRef { name: *entry - 1, number, offset }
+        *entry - 1
     }
 
     /// Forgets the spellings, between functions, once there are too many of them to stay in the cache.
@@ -155,7 +162,7 @@ impl OpParser<'_> {
     }
 
     /// Reads `%name`, as where a value is defined.
-    #[inline]
+    #[inline(always)]
     pub fn value_name(&mut self) -> Result<ValueRef> {
         let offset = self.offset();
         let spelling = self.sigil_name(b'%')?;
@@ -190,7 +197,7 @@ impl OpParser<'_> {
     }
 
     /// The value that `reference` names, which must have the type `ty`. It may be defined later.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, reference: ValueRef, ty: Type) -> Result<Value> {
         let binding = &self.values.bindings[reference.name as usize];
         match binding.first {
@@ -211,6 +218,7 @@ impl OpParser<'_> {
         Some(self.sibling(first.filter(|_| reference.number < count)?, reference.number).ty(&self.ir))
     }
 
+    #[inline(never)]
     fn resolve_unusual(&mut self, reference: ValueRef, ty: Type) -> Result<Value> {
         let Binding { first, count, defined_at, .. } = self.values.bindings[reference.name as usize];
         let (value, earlier) = match (first, self.values.forward.get_key_value(&reference)) {
