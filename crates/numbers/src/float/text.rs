@@ -8,7 +8,7 @@ use rustc_apfloat::ieee::{Quad, X87DoubleExtended};
 
 use super::codec::Class;
 use super::digits::{Binary, Decimal};
-use super::{Float, FloatFormat};
+use super::{Float, FloatFormat, Rounding};
 
 /// The number of significant digits in the short form.
 const SHORT_PRECISION: u32 = 6;
@@ -31,13 +31,14 @@ impl Float {
     ///
     /// The text is the first of these that identifies the float: six digits with an exponent
     /// (`1.500000e+00`), as many digits as the format needs (`0.333333343`), the bits (`0x7FC00000`).
-    /// As literals are read through `f64`, an `f80` or `f128` that is no `f64` does not read back exactly.
+    /// Literals are read through `f64`, so an `f80` or `f128` that is no `f64` gets the bits, where MLIR loses some.
     pub fn write(self, out: &mut Vec<u8>) -> bool {
         let start = out.len();
         // With the format a constant, these two get code of their own, free of table lookups.
         let is_decimal = match self.format {
             FloatFormat::F32 => Self::from_bits(FloatFormat::F32, self.bits()).write_decimal(out),
             FloatFormat::F64 => Self::from_bits(FloatFormat::F64, self.bits()).write_decimal(out),
+            FloatFormat::F80 | FloatFormat::F128 => self.fits_f64() && self.write_decimal(out),
             _ => self.write_decimal(out),
         };
         if is_decimal {
@@ -49,6 +50,10 @@ impl Float {
         let digit = |index: u32| b"0123456789ABCDEF"[(bits >> (4 * index)) as usize & 15];
         out.extend((0..=(bits | 1).ilog2() / 4).rev().map(digit));
         true
+    }
+
+    fn fits_f64(self) -> bool {
+        self.convert(FloatFormat::F64, Rounding::NearestEven).is_some_and(|double| !double.inexact)
     }
 
     /// Appends a decimal form, or returns false and leaves the caller to discard what was written.

@@ -51,4 +51,13 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn formats_wider_than_a_literal_read_back(dividend: f64, divisor: i32) {
+        for format in [F80, F128] {
+            let [dividend, divisor] = [dividend, divisor.into()].map(|value| Float::from_f64(format, value));
+            assert_reads_back(dividend);
+            assert_reads_back(dividend.checked_div(divisor).unwrap());
+        }
+    }
 }
