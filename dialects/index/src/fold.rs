@@ -1,6 +1,6 @@
 //! Folds. A constant has 64 bits, of which a 32-bit target sees the low half.
 
-use std::cmp::{Ordering, max_by, min_by};
+use std::cmp::Ordering;
 
 use terrace_api::prelude::*;
 use terrace_arith::CmpIPredicate;
@@ -44,10 +44,10 @@ folds! {
     floor_divide_signed = |x, y| x.floor_sdiv(y).or_else(|| narrow_overflow(x, y));
     remainder_signed = ApInt::srem;
     remainder_unsigned = ApInt::urem;
-    max_signed = |x, y| Some(max_by(x, y, |x, y| x.signed_cmp(y)).clone());
-    max_unsigned = |x, y| Some(max_by(x, y, |x, y| x.unsigned_cmp(y)).clone());
-    min_signed = |x, y| Some(min_by(x, y, |x, y| x.signed_cmp(y)).clone());
-    min_unsigned = |x, y| Some(min_by(x, y, |x, y| x.unsigned_cmp(y)).clone());
+    max_signed = |x, y| Some(x.smax(y));
+    max_unsigned = |x, y| Some(x.umax(y));
+    min_signed = |x, y| Some(x.smin(y));
+    min_unsigned = |x, y| Some(x.umin(y));
     shift_left = |x, y| Some(x.shl(y.to_shift_amount()?));
     shift_right_signed = |x, y| Some(x.ashr(y.to_shift_amount()?));
     shift_right_unsigned = |x, y| Some(x.lshr(y.to_shift_amount()?));

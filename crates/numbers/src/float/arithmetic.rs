@@ -15,7 +15,6 @@ enum Operation {
     Mul,
     Div,
     Rem,
-    IeeeRem,
 }
 
 impl Operation {
@@ -26,7 +25,6 @@ impl Operation {
             Self::Mul => a * b,
             Self::Div => a / b,
             Self::Rem => a % b,
-            Self::IeeeRem => f64::from_bits(self.in_software::<Double>(a.into(), b.into()) as u64),
         }
     }
 
@@ -38,7 +36,6 @@ impl Operation {
             Self::Mul => a * b,
             Self::Div => a / b,
             Self::Rem => a.c_fmod(b),
-            Self::IeeeRem => a.ieee_rem(b),
         };
         result.value.to_bits()
     }
@@ -83,11 +80,6 @@ impl Float {
     /// The remainder of the quotient rounded toward zero, as C's `fmod` and `arith.remf`.
     pub fn checked_rem(self, other: Self) -> Option<Self> {
         self.apply(Operation::Rem, other)
-    }
-
-    /// The remainder of the quotient rounded to nearest, as C's `remainder`.
-    pub fn checked_ieee_rem(self, other: Self) -> Option<Self> {
-        self.apply(Operation::IeeeRem, other)
     }
 
     /// `self * factor + addend`, rounded once.

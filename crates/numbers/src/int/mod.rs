@@ -269,6 +269,30 @@ impl ApInt {
         other.is_negative().cmp(&self.is_negative()).then_with(|| self.unsigned_cmp(other))
     }
 
+    /// The greater of the two by signed value.
+    #[must_use]
+    pub fn smax(&self, other: &Self) -> Self {
+        std::cmp::max_by(self, other, |x, y| x.signed_cmp(y)).clone()
+    }
+
+    /// The lesser of the two by signed value.
+    #[must_use]
+    pub fn smin(&self, other: &Self) -> Self {
+        std::cmp::min_by(self, other, |x, y| x.signed_cmp(y)).clone()
+    }
+
+    /// The greater of the two by unsigned value.
+    #[must_use]
+    pub fn umax(&self, other: &Self) -> Self {
+        std::cmp::max_by(self, other, |x, y| x.unsigned_cmp(y)).clone()
+    }
+
+    /// The lesser of the two by unsigned value.
+    #[must_use]
+    pub fn umin(&self, other: &Self) -> Self {
+        std::cmp::min_by(self, other, |x, y| x.unsigned_cmp(y)).clone()
+    }
+
     /// Widens with copies of the sign bit.
     #[inline]
     pub fn sext(&self, width: u32) -> Self {

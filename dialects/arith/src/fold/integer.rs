@@ -107,22 +107,22 @@ fn extreme(
 
 pub fn max_signed(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
     let bounds = [ApInt::is_signed_max, ApInt::is_signed_min];
-    extreme(op, b, bounds, |x, y| Some(std::cmp::max_by(x, y, |x, y| x.signed_cmp(y)).clone()))
+    extreme(op, b, bounds, |x, y| Some(x.smax(y)))
 }
 
 pub fn min_signed(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
     let bounds = [ApInt::is_signed_min, ApInt::is_signed_max];
-    extreme(op, b, bounds, |x, y| Some(std::cmp::min_by(x, y, |x, y| x.signed_cmp(y)).clone()))
+    extreme(op, b, bounds, |x, y| Some(x.smin(y)))
 }
 
 pub fn max_unsigned(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
     let bounds = [ApInt::is_all_ones, ApInt::is_zero];
-    extreme(op, b, bounds, |x, y| Some(std::cmp::max_by(x, y, |x, y| x.unsigned_cmp(y)).clone()))
+    extreme(op, b, bounds, |x, y| Some(x.umax(y)))
 }
 
 pub fn min_unsigned(op: Op, b: &mut Builder<'_>) -> Option<Folded> {
     let bounds = [ApInt::is_zero, ApInt::is_all_ones];
-    extreme(op, b, bounds, |x, y| Some(std::cmp::min_by(x, y, |x, y| x.unsigned_cmp(y)).clone()))
+    extreme(op, b, bounds, |x, y| Some(x.umin(y)))
 }
 
 /// Folds an op with two results, each computed from the two operands.
