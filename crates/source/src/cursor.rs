@@ -415,7 +415,9 @@ impl Cursor<'_> {
     #[cold]
     #[inline(never)]
     fn expected_token(&self, token: &str) -> Diagnostic {
-        self.expected(format_args!("'{token}'"))
+        let error = self.expected(format_args!("'{token}'"));
+        // A keyword may well start a line, so what stands in its place is to blame.
+        if lexical::is_bare_identifier(token.as_bytes()) { self.error(error.message()) } else { error }
     }
 
     #[cold]

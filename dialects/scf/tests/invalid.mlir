@@ -216,3 +216,13 @@ func.func @f(%t: tensor<4xf32>) {
   }
   return
 }
+
+// -----
+
+func.func @no_second_region(%c: i1) {
+  scf.while : () -> () {
+    scf.condition(%c)
+  }
+  // expected-error @below {{expected 'do', found 'return'}}
+  return
+}

@@ -38,32 +38,39 @@ impl OpParser<'_> {
 
     fn resource_group(&mut self, is_dialect: bool) -> Result {
         let start = self.offset();
-        let group = Name::new(self.keyword_or_string()?);
+        let group = self.resource_name()?;
+        let is_builtin = is_dialect && group == "builtin";
         self.expect(":")?;
         self.delimited("{", "}", |p| {
-            let key = Name::new(p.keyword_or_string()?);
+            let key = p.resource_name()?;
             p.expect(":")?;
             let (start, resource) = (p.offset(), p.resource()?);
-            match (resource, is_dialect) {
-                (Resource::Blob(blob), true) => _ = p.ir.resources_mut().blobs.insert(key, blob),
-                (_, true) => {
+            match resource {
+                Resource::Blob(blob) if is_builtin => _ = p.ir.resources_mut().blobs.insert(key, blob),
+                _ if is_builtin => {
                     return Err(p.error_at(
                         start,
                         format!("the resource '{key}' must be a string of hex digits after 0x"),
                     ));
                 }
-                (resource, false) => {
-                    _ = p.ir.resources_mut().external.entry(group).or_default().insert(key, resource)
-                }
+                _ => _ = p.ir.resources_mut().external.entry(group).or_default().insert(key, resource),
             }
             Ok(())
         })?;
-        if is_dialect && group != "builtin" {
-            return Err(
-                self.error_at(start, format!("only the builtin dialect has resources, not '{group}'"))
+        if is_dialect && !is_builtin {
+            let message = format!(
+                "only the builtin dialect has resources, not '{group}'; those of other tools go in '{}'",
+                SECTIONS[1]
             );
+            return Err(self.error_at(start, message));
         }
         Ok(())
+    }
+
+    /// Each entry has a line of its own, so a bad name is no fault of the line before.
+    fn resource_name(&mut self) -> Result<Name> {
+        let start = self.offset();
+        self.keyword_or_string().map(Name::new).map_err(|error| self.error_at(start, error.message()))
     }
 
     fn resource(&mut self) -> Result<Resource> {

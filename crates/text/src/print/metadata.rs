@@ -23,6 +23,7 @@ impl OpPrinter<'_> {
             ("dialect_resources", vec![(Name::new("builtin"), blobs.collect())]),
             ("external_resources", external.collect()),
         ];
+        let has_any = sections.iter().flat_map(|(_, groups)| groups).any(|(_, entries)| !entries.is_empty());
         let limit = self.job.options.elide_resources_above;
         sections.retain_mut(|(_, groups)| {
             groups.retain_mut(|(_, entries)| {
@@ -32,7 +33,8 @@ impl OpPrinter<'_> {
             });
             !groups.is_empty()
         });
-        if !sections.is_empty() {
+        // The section stays, as a sign that something was left out, even if all of it was.
+        if has_any {
             self.text("\n{-#\n").join(",\n", &sections, |p, (name, groups)| {
                 p.text("  ").text(name).text(": {\n").join(",\n", groups, Self::resource_group).text("\n  }")
             });
