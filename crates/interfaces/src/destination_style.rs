@@ -33,11 +33,6 @@ pub trait DestinationStyle: AnyOp {
         operands
     }
 
-    /// Whether the operand at `index` is an init.
-    fn is_dps_init(&self, ir: &Ir, index: usize) -> bool {
-        self.dps_init_range(ir).contains(&index)
-    }
-
     /// The result that is tied to the operand at `index`, if that is a tensor init.
     fn tied_result(&self, ir: &Ir, index: usize) -> Option<Value> {
         let op = self.as_op();

@@ -85,17 +85,7 @@ fn all_effects(ir: &Ir, op: Op, mut accept: impl FnMut(Op, Effect) -> bool) -> b
     if is_recursive(op) { op.pre_order_where(ir, is_recursive).all(accepts_all) } else { accepts_all(op) }
 }
 
-/// The effects of `op` with those of the ops in its regions, or `None` if any are unknown.
-pub fn recursive_effects(ir: &Ir, op: impl Into<Op>) -> Option<Effects> {
-    let mut effects = Effects::new();
-    let is_known = has_only_effects(ir, op, |effect| {
-        effects.push(effect);
-        true
-    });
-    is_known.then_some(effects)
-}
-
-/// Whether the [recursive effects](recursive_effects) of `op` are known, and `accept` takes each.
+/// Whether the effects of `op` and of the ops in its regions are known, and `accept` takes each.
 #[inline]
 pub fn has_only_effects(ir: &Ir, op: impl Into<Op>, mut accept: impl FnMut(Effect) -> bool) -> bool {
     all_effects(ir, op.into(), |_, effect| accept(effect))

@@ -2,12 +2,13 @@
 //!
 //! - An **op** lists an interface under `implements(..)` and its typed view implements the trait.
 //!   Callers write `op.interface::<dyn LoopLike>(ir)`. The interface's checks join the op's verifier.
-//! - A **type** or **attribute** does the same, and callers write `ty.interface::<dyn Destructurable>()`.
+//! - A **type** or **attribute** does the same, and callers write `attr.interface::<dyn Poison>()`.
 //! - A **dialect** lists its implementations in [`Dialect::interfaces`](terrace_ir::Dialect::interfaces).
 //!
 //! Methods here avoid the names that ops give their operands, since on `&self` a trait's method would
 //! hide the accessor of the same name.
 
+mod affine_operands;
 mod any_op;
 mod branch;
 mod bytecode;
@@ -21,6 +22,7 @@ mod function;
 mod hoisting;
 mod in_parallel;
 mod inliner;
+mod limited_constants;
 mod loop_like;
 mod memory_slot;
 mod mixed;
@@ -32,6 +34,7 @@ mod shapes;
 mod speculation;
 mod view_like;
 
+pub use affine_operands::{TAKES_AFFINE_OPERANDS, feeds_affine_operand, is_top_of_affine_scope};
 pub use any_op::AnyOp;
 pub use branch::{Branch, SuccessorOperands};
 pub use bytecode::{BytecodeEncodings, Encoding};
@@ -41,17 +44,18 @@ pub use constants::{Constants, Poison, is_poison};
 pub use destination_style::DestinationStyle;
 pub use effects::{
     Effect, Effects, MemoryEffects, has_only_effects, is_memory_effect_free, is_trivially_dead,
-    might_have_effect, own_effects, recursive_effects, would_be_trivially_dead,
+    might_have_effect, own_effects, would_be_trivially_dead,
 };
 pub use elementwise::{Scalar, fold_binary, fold_elementwise, fold_ternary, fold_unary, map_constants};
 pub use function::{FunctionLike, SignatureAttributes, SignaturePart};
-pub use hoisting::{ConstantHoisting, KEEP_CONSTANTS_INSIDE, constant_region};
+pub use hoisting::{ConstantHoisting, constant_region};
 pub use in_parallel::{InParallel, ParallelCombining};
 pub use inliner::{ALWAYS_INLINE, Inliner};
+pub use limited_constants::LimitedConstants;
 pub use loop_like::LoopLike;
 pub use memory_slot::{
-    Destructurable, DestructurableAccessor, DestructurableAllocation, DestructurableSlot, Disposal,
-    MemorySlot, PromotableAccess, PromotableAllocation, PromotableUser, SafeSlotAccess, Subslots,
+    DestructurableAccessor, DestructurableAllocation, DestructurableSlot, Disposal, MemorySlot,
+    PromotableAccess, PromotableAllocation, PromotableUser, SafeSlotAccess, Subslots,
 };
 pub use mixed::{MixedList, MixedValues, fold_mixed, join_mixed, split_mixed, static_or_dynamic};
 pub use offset_size_stride::OffsetSizeStride;

@@ -71,14 +71,6 @@ pub trait LoopLike: AnyOp {
     fn is_defined_outside(&self, ir: &Ir, value: Value) -> bool {
         !value.is_defined_inside(ir, self.as_op())
     }
-
-    /// The init that a carried argument or a result starts from.
-    fn tied_loop_init(&self, ir: &Ir, value: Value) -> Option<Value> {
-        let position_in = |values: Values| values.iter().position(|&other| other == value);
-        let position =
-            position_in(self.carried_arguments(ir)).or_else(|| position_in(self.loop_results(ir)?))?;
-        self.loop_inits(ir).get(position).copied()
-    }
 }
 
 impl OpInterface for dyn LoopLike {

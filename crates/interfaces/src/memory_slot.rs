@@ -178,12 +178,3 @@ pub trait SafeSlotAccess: AnyOp {
 }
 
 impl OpInterface for dyn SafeSlotAccess {}
-
-/// A type whose values have parts.
-pub trait Destructurable: Sync {
-    /// The index and the type of each part of `ty`, unless there are too many to be worth splitting.
-    fn parts(&self, ty: Type) -> Option<Vec<(Attr, Type)>>;
-
-    /// The type of the part of `ty` at `index`.
-    fn part_type(&self, ty: Type, index: Attr) -> Option<Type>;
-}

@@ -36,14 +36,6 @@ pub trait OffsetSizeStride: AnyOp {
     fn has_unit_strides(&self, ir: &Ir) -> bool {
         self.mixed_strides(ir).into_iter().all(|stride| ir.is_one(stride))
     }
-
-    /// Whether `other` is known to have the same offsets, sizes and strides.
-    fn is_same_slice(&self, ir: &Ir, other: &dyn OffsetSizeStride) -> bool {
-        self.slice_lists().into_iter().zip(other.slice_lists()).all(|(mine, theirs)| {
-            let (mine, theirs) = (mine.get(ir, self.as_op()), theirs.get(ir, other.as_op()));
-            mine.len() == theirs.len() && mine.into_iter().zip(theirs).all(|(a, b)| ir.is_same_integer(a, b))
-        })
-    }
 }
 
 impl OpInterface for dyn OffsetSizeStride {

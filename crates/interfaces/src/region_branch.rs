@@ -33,8 +33,6 @@ impl InvocationBounds {
     pub const NEVER: Self = Self { lower: 0, upper: Some(0) };
     /// Once or not at all.
     pub const AT_MOST_ONCE: Self = Self { lower: 0, upper: Some(1) };
-    /// Exactly once.
-    pub const ONCE: Self = Self { lower: 1, upper: Some(1) };
 }
 
 /// An op that passes control and values to its regions, between them, and from them to its results.

@@ -1,5 +1,7 @@
 use rustc_hash::FxHashMap;
-use terrace_interfaces::{RegionBranch, is_memory_effect_free};
+use terrace_interfaces::{
+    RegionBranch, ShapedDim, feeds_affine_operand, is_memory_effect_free, is_pure, is_top_of_affine_scope,
+};
 use terrace_ir::{InsertPoint, Ir, Op, Region, Traits};
 use terrace_rewrite::{Pass, PassContext, Statistic, for_each_body, ops_in_body};
 use terrace_source::Result;
@@ -50,6 +52,7 @@ fn sink_into(ir: &mut Ir, region: Region) -> usize {
                 && is_memory_effect_free(ir, op)
                 && !op.has(ir, Traits::Terminator)
                 && !op.contains(ir, parent)
+                && !would_spoil_affine_symbol(ir, op)
             {
                 let start = InsertPoint::start(ir, entry);
                 ir.builder().move_op(op, start);
@@ -59,6 +62,15 @@ fn sink_into(ir: &mut Ir, region: Region) -> usize {
         }
     }
     count
+}
+
+/// Whether a result of `op` is an affine symbol only where it stands. Sizes and arithmetic on symbols are so anywhere.
+fn would_spoil_affine_symbol(ir: &Ir, op: Op) -> bool {
+    let is_on_indices = op.iter_operands(ir).chain(op.iter_results(ir)).all(|value| value.ty(ir).is_index());
+    let stays_symbol = op.implements::<dyn ShapedDim>(ir) || is_on_indices && is_pure(ir, op);
+    !stays_symbol
+        && is_top_of_affine_scope(ir, op.parent_block(ir))
+        && feeds_affine_operand(ir, op.iter_results(ir).flat_map(|result| result.uses(ir)))
 }
 
 /// Some users of an op that were outside a region. They spare a search of all its uses for each one inside.

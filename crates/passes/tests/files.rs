@@ -5,8 +5,13 @@ mod call_graphs;
 use terrace_testing::{Context, Opt, PassRegistry, trials};
 
 fn opt() -> Opt {
-    let dialects =
-        [&terrace_builtin::DIALECT, &terrace_func::DIALECT, &terrace_memref::DIALECT, &terrace_scf::DIALECT];
+    let dialects = [
+        &terrace_affine::DIALECT,
+        &terrace_builtin::DIALECT,
+        &terrace_func::DIALECT,
+        &terrace_memref::DIALECT,
+        &terrace_scf::DIALECT,
+    ];
     let mut passes = PassRegistry::new();
     terrace_passes::register(&mut passes);
     Opt::new(dialects.into_iter().fold(Context::new(), Context::with_dialect), passes)

@@ -35,6 +35,7 @@ pub static DIALECT: Dialect = Dialect {
     materialize_constant: Some(terrace_arith::materialize_constant),
     interfaces: Interfaces::new(&[
         &(&inlining::InlineRules as &dyn Inliner),
+        TAKES_AFFINE_OPERANDS,
         &&BytecodeEncodings { attributes: &[], properties: &[("disjoint", Encoding::Flag)] },
     ]),
     ..Dialect::new("affine", "Loops, conditions and subscripts that are affine functions.")

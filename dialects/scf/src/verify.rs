@@ -45,17 +45,13 @@ pub fn while_terminators(op: WhileOp, ir: &Ir) -> Result {
 }
 
 pub fn parallel(op: ParallelOp, ir: &Ir) -> Result {
-    let (steps, block) = (op.steps(ir), op.block(ir));
-    let (rank, lower, upper) = (steps.len(), op.lower_bounds(ir).len(), op.upper_bounds(ir).len());
+    let (rank, lower, upper) = (op.steps(ir).len(), op.lower_bounds(ir).len(), op.upper_bounds(ir).len());
     ensure!(rank > 0, "needs at least one dimension");
     ensure!(
         lower == rank && upper == rank,
         "has {lower} lower bounds, {upper} upper bounds and {rank} steps"
     );
-    if let Some(step) = steps.iter().filter_map(|&step| ir.constant_i64(step)).find(|&step| step <= 0) {
-        bail!("its steps must be positive, but one is {step}");
-    }
-    check_arguments(ir, block, rank, &[])?;
+    check_arguments(ir, op.block(ir), rank, &[])?;
     let Some(reduce) = ends_with::<ReduceOp>(ir, op.body(ir)) else {
         bail!("its body must end with scf.reduce")
     };
@@ -72,6 +68,17 @@ pub fn parallel(op: ParallelOp, ir: &Ir) -> Result {
             Err(reduce.error(ir, format_args!("reduces {reduced} into a result of type {result}")))
         }
         None => Ok(()),
+    }
+}
+
+impl LimitedConstants for ParallelOp {
+    fn limited_operands_field(&self) -> Field {
+        Self::STEPS
+    }
+
+    fn check_constant(&self, _: &Ir, step: i64) -> Result {
+        ensure!(step > 0, "its steps must be positive, but one is {step}");
+        Ok(())
     }
 }
 

@@ -110,7 +110,7 @@ ops! { dialect "sparse_tensor";
     /// The size of a level.
     LevelSizeOp = "lvl" {
         operands(source: SPARSE_TENSOR, level: exactly(Type::INDEX)) results(result: exactly(Type::INDEX))
-        traits(NoMemoryEffect) implements(ConditionallySpeculatable) verify(tensors::level_size) fold(fold::level_size)
+        traits(NoMemoryEffect) implements(ConditionallySpeculatable, LimitedConstants) fold(fold::level_size)
         format(attr_dict source "," level ":" type(source))
     }
     /// Translates the coordinates of an entry between dimensions and levels.
@@ -153,7 +153,7 @@ ops! { dialect "sparse_tensor";
     PushBackOp = "push_back" {
         operands(size: exactly(Type::INDEX), buffer: BUFFER, value: ANY_TYPE, count: optional exactly(Type::INDEX))
         attributes(inbounds: UnitAttr) results(new_buffer: BUFFER, new_size: exactly(Type::INDEX))
-        same_type(buffer, new_buffer) derive(value = Type::element_type(buffer)) verify(storage::push_back)
+        same_type(buffer, new_buffer) derive(value = Type::element_type(buffer)) implements(LimitedConstants)
         result_names(syntax::name_grown_buffer)
         format(
             ("inbounds" inbounds^)? size "," buffer "," value ("," count^)? attr_dict ":"
@@ -187,7 +187,8 @@ ops! { dialect "sparse_tensor";
     /// Sorts the first records of a buffer, each of some keys and `ny` more numbers, and other buffers along.
     SortOp = "sort" {
         operands(count: exactly(Type::INDEX), records: KEY_BUFFER, companions: variadic BUFFER)
-        attributes(perm_map: AffineMapAttr, ny: optional IndexAttr, algorithm: SortAlgorithm) verify(storage::sort)
+        attributes(perm_map: AffineMapAttr, ny: optional IndexAttr, algorithm: SortAlgorithm)
+        implements(LimitedConstants) verify(storage::sort)
         format(
             algorithm count "," records ("jointly" companions^)? attr_dict ":"
             type(records) ("jointly" type(companions)^)?

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Statistic;
+use super::log::Log;
 
 /// The cached analyses of the op that a pass runs on, its counters, and its log.
 #[derive(Default)]
@@ -12,7 +13,7 @@ pub struct PassContext {
     analyses: Vec<Cached>,
     pub(super) surveys: Vec<Arc<dyn Any + Send + Sync>>,
     pub(super) counts: Vec<(Statistic, u64)>,
-    pub(super) log: Vec<u8>,
+    pub(super) log: Log,
 }
 
 struct Cached {
@@ -57,7 +58,7 @@ impl PassContext {
 
     /// Writes text for the user. It comes out in source order, however many threads run.
     pub fn log(&mut self, text: &str) {
-        self.log.extend_from_slice(text.as_bytes());
+        self.log.text += text;
     }
 
     /// Drops the analyses that a pass has outdated.

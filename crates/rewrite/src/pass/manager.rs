@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use terrace_ir::{Ir, Op, Traits};
-use terrace_source::{Diagnostic, Result, error};
+use terrace_source::{Diagnostic, Result};
 use terrace_support::threads;
 
 use super::dumps::describe;
+use super::log::LogWriter;
 use super::pipeline::{Scheduled, Step};
+use super::verification::{errors_after_pass, symbol_uses_hold};
 use super::{IrDumps, PassContext, Pipeline};
 
 /// The errors of each op that a pass failed on, in source order.
@@ -46,12 +48,11 @@ impl PassManager {
         let verifier = self.verify_each.then_some(&self.verifier_nanoseconds);
         let runner = Runner { verifier, dumps: self.dumps.as_ref() };
         threads::with_deep_stack(|| {
-            let mut context = PassContext::default();
+            let (mut context, mut writer) = (PassContext::default(), LogWriter::new(log));
             self.pipeline.steps.iter().try_for_each(|step| {
                 let outcome = runner.run_step(step, ir, root, &mut context);
-                let written = log.write_all(&std::mem::take(&mut context.log));
-                outcome
-                    .and(written.map_err(|cause| vec![error!("cannot write what a pass printed: {cause}")]))
+                let written = writer.write(std::mem::take(&mut context.log));
+                outcome.and(written.map_err(|error| vec![error]))
             })
         })
     }
@@ -120,7 +121,7 @@ impl Runner<'_> {
         let (errors, verdict) = match (result, self.verifier) {
             (Err(error), _) => (vec![error.or_at(|| op.place(ir))], "failed on"),
             (Ok(()), Some(clock)) if changed => {
-                (timed(clock, || op.verification_errors(ir)), "left invalid IR in")
+                (timed(clock, || errors_after_pass(ir, op)), "left invalid IR in")
             }
             _ => (Vec::new(), ""),
         };
@@ -169,7 +170,7 @@ impl Runner<'_> {
         let (mut errors, mut needs_check) = (Vec::new(), false);
         for (outcome, log, affects_others) in finished {
             errors.extend(outcome.err().unwrap_or_default());
-            context.log.extend(log);
+            context.log.append(log);
             needs_check |= affects_others;
         }
         match self.verifier {
@@ -180,12 +181,6 @@ impl Runner<'_> {
             _ => fail_with(errors, String::new),
         }
     }
-}
-
-/// The part of verifying that a function alone leaves to its module.
-fn symbol_uses_hold(ir: &Ir, op: Op) -> bool {
-    op.def(ir).symbol_verifiers.iter().all(|check| check(op, ir).is_ok())
-        && (op.region_count(ir) == 0 || op.children(ir).all(|child| symbol_uses_hold(ir, child)))
 }
 
 fn fail_with(errors: Vec<Diagnostic>, prefix: impl Fn() -> String) -> Outcome {

@@ -3,11 +3,13 @@
 mod bodies;
 mod context;
 mod dumps;
+mod log;
 mod manager;
 mod options;
 mod pipeline;
 mod registry;
 mod reports;
+mod verification;
 
 use std::any::Any;
 use std::sync::Arc;

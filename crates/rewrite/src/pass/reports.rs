@@ -1,11 +1,12 @@
 //! What the passes took and counted.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::pipeline::{Scheduled, Step};
-use super::{PassManager, Pipeline};
+use super::{PassManager, Pipeline, Statistic};
 
 /// The time of one pass, or of a nested pipeline.
 #[derive(Clone, Debug)]
@@ -38,13 +39,41 @@ impl PassManager {
             let indent = "  ".repeat(depth);
             _ = writeln!(report, "{indent}{}", entry.title());
             if let Entry::Pass(pass) = entry {
-                for (statistic, total) in &pass.counts {
-                    let total = total.load(Ordering::Relaxed);
-                    _ = writeln!(report, "{indent}  {total:>8} {} - {}", statistic.name, statistic.doc);
-                }
+                write_counts(&mut report, &indent, pass.totals());
             }
         });
         report
+    }
+
+    /// The same with one entry for each pass that counts, in order of name, wherever in the pipeline it ran.
+    pub fn statistics_list(&self) -> String {
+        let mut passes = BTreeMap::<_, Vec<_>>::new();
+        self.pipeline.outline(0, &mut |_, entry| {
+            if let Entry::Pass(pass) = entry {
+                let add = |sums: &mut Vec<(Statistic, u64)>| {
+                    sums.iter_mut().zip(pass.totals()).for_each(|(sum, (_, total))| sum.1 += total);
+                };
+                passes.entry(pass.name).and_modify(add).or_insert_with(|| pass.totals().collect());
+            }
+        });
+        let mut report = String::from("Pass statistics\n");
+        for (name, sums) in passes.into_iter().filter(|(_, sums)| !sums.is_empty()) {
+            _ = writeln!(report, "  {name}");
+            write_counts(&mut report, "  ", sums);
+        }
+        report
+    }
+}
+
+impl Scheduled {
+    fn totals(&self) -> impl Iterator<Item = (Statistic, u64)> {
+        self.counts.iter().map(|(statistic, total)| (*statistic, total.load(Ordering::Relaxed)))
+    }
+}
+
+fn write_counts(report: &mut String, indent: &str, totals: impl IntoIterator<Item = (Statistic, u64)>) {
+    for (statistic, total) in totals {
+        _ = writeln!(report, "{indent}  {total:>8} {} - {}", statistic.name, statistic.doc);
     }
 }
 

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
-use terrace_interfaces::Branch;
-use terrace_ir::{Block, Builder, Definition, Ir, Op, Region, Value, Values};
+use terrace_interfaces::{Branch, feeds_affine_operand, is_top_of_affine_scope};
+use terrace_ir::{Block, Builder, Definition, Ir, Op, Region, Use, Value, Values};
 
 use super::arguments::has_known_branches;
 use crate::equivalence::{are_same_kind, hash_kind};
@@ -113,9 +113,12 @@ impl Cluster {
             return false;
         }
         let mut differences = Vec::new();
-        for (position, (ours, theirs)) in pairs().enumerate() {
-            for (index, (ours, theirs)) in ours.iter_operands(ir).zip(theirs.iter_operands(ir)).enumerate() {
+        for (position, (op, twin)) in pairs().enumerate() {
+            for (index, (ours, theirs)) in op.iter_operands(ir).zip(twin.iter_operands(ir)).enumerate() {
                 if ours != theirs && ours.parent_block(ir) != leader {
+                    if !is_top_of_affine_scope(ir, leader) && feeds_affine_operand(ir, [Use { op, index }]) {
+                        return false;
+                    }
                     differences.push((position, index));
                 }
                 if ours != theirs && !(can_be_passed(ir, ours, leader) && can_be_passed(ir, theirs, block)) {

@@ -147,6 +147,7 @@ fn an_analysis_lasts_until_a_change_outdates_it() {
     let manager = manager("act, act{deed=tag preserve}, act{deed=tag}, act");
     assert_eq!(run(&manager, TWO_FUNCTIONS), "f* f f f* g* g g g* ");
     assert_eq!(manager.statistics_report().matches(" 2 runs - ops visited").count(), 4);
+    assert!(manager.statistics_list().ends_with(" 8 runs - ops visited\n"), "{}", manager.statistics_list());
     let rows: Vec<_> = manager.timings().into_iter().map(|row| (row.depth, row.name)).collect();
     assert_eq!(rows[..2], [(0, "'func.func' pipeline".into()), (1, "act".into())]);
 }

@@ -36,9 +36,10 @@ pub fn join_with_previous(op: IfOp, b: &mut Builder<'_>) -> Option<()> {
     let first = op.previous(b)?.cast::<IfOp>(b)?;
     let condition = first.condition(b);
     regions_by(b, op, condition)?;
+    (!gives_affine_symbol(b, first, |user| op.contains(b, user))).then_some(())?;
     let adjacent = std::iter::successors(Some(first), |op| op.next(b)?.cast(b));
     let mut run: Vec<_> = adjacent.map_while(|op| Some((op, regions_by(b, op, condition)?))).collect();
-    if run.len() < LONG_RUN {
+    if run.len() < LONG_RUN || run.iter().any(|&(op, _)| gives_affine_symbol(b, op, |_| true)) {
         run.truncate(2);
     }
     let results: Values = run.iter().flat_map(|(op, _)| op.iter_results(b)).collect();
@@ -56,6 +57,13 @@ pub fn join_with_previous(op: IfOp, b: &mut Builder<'_>) -> Option<()> {
         b.replace_op(op, &new_results.by_ref().take(op.result_count(b)).collect::<Values>());
     }
     Some(())
+}
+
+/// Whether one of the chosen users needs a result of `op` to be defined outside its regions.
+fn gives_affine_symbol(ir: &Ir, op: IfOp, is_chosen: impl Fn(Op) -> bool) -> bool {
+    let uses = op.iter_results(ir).flat_map(|result| result.uses(ir));
+    is_top_of_affine_scope(ir, op.parent_block(ir))
+        && feeds_affine_operand(ir, uses.filter(|one| is_chosen(one.op)))
 }
 
 /// Makes one block of `region` out of `blocks`, and returns its terminator, which yields all that they did.

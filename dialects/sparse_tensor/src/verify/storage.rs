@@ -134,10 +134,15 @@ pub fn set_specifier(op: SetSpecifierOp, ir: &Ir) -> Result {
     specifier_entry(op.specifier(ir).ty(ir), op.specifier_kind(ir), op.level(ir))
 }
 
-pub fn push_back(op: PushBackOp, ir: &Ir) -> Result {
-    let count = op.count(ir).and_then(|count| ir.constant_i64(count)).unwrap_or(1);
-    ensure!(count >= 1, "must append at least one value, but appends {count}");
-    Ok(())
+impl LimitedConstants for PushBackOp {
+    fn limited_operands_field(&self) -> Field {
+        Self::COUNT
+    }
+
+    fn check_constant(&self, _: &Ir, count: i64) -> Result {
+        ensure!(count >= 1, "must append at least one value, but appends {count}");
+        Ok(())
+    }
 }
 
 pub fn compress(op: CompressOp, ir: &Ir) -> Result {
@@ -153,13 +158,22 @@ pub fn sort(op: SortOp, ir: &Ir) -> Result {
     let (keys, others) = (op.perm_map(ir), op.ny(ir).unwrap_or(0));
     ensure!(keys.dims() > 0 && keys.is_permutation(), "'perm_map' must be a permutation of one key or more");
     ensure!(others >= 0, "'ny' cannot be negative");
-    let Some(count) = ir.constant_i64(op.count(ir)) else { return Ok(()) };
-    let holds = |buffer: Value, width: i128| {
-        let (ty, wanted) = (buffer.ty(ir), i128::from(count).saturating_mul(width));
-        let is_enough = ty.element_count().is_none_or(|size| i128::from(size) >= wanted);
-        ensure!(is_enough, "sorting {count} records needs {wanted} elements, which {ty} does not have");
-        Ok(())
-    };
-    holds(op.records(ir), i128::from(keys.dims()) + i128::from(others))?;
-    op.iter_values_of(ir, SortOp::COMPANIONS).try_for_each(|buffer| holds(buffer, 1))
+    Ok(())
+}
+
+impl LimitedConstants for SortOp {
+    fn limited_operands_field(&self) -> Field {
+        Self::COUNT
+    }
+
+    fn check_constant(&self, ir: &Ir, count: i64) -> Result {
+        let holds = |buffer: Value, width: i128| {
+            let (ty, wanted) = (buffer.ty(ir), i128::from(count).saturating_mul(width));
+            let is_enough = ty.element_count().is_none_or(|size| i128::from(size) >= wanted);
+            ensure!(is_enough, "sorting {count} records needs {wanted} elements, which {ty} does not have");
+            Ok(())
+        };
+        holds(self.records(ir), i128::from(self.perm_map(ir).dims()) + i128::from(self.ny(ir).unwrap_or(0)))?;
+        self.iter_values_of(ir, SortOp::COMPANIONS).try_for_each(|buffer| holds(buffer, 1))
+    }
 }

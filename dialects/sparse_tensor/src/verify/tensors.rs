@@ -78,9 +78,14 @@ pub fn concatenate(op: ConcatenateOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-pub fn level_size(op: LevelSizeOp, ir: &Ir) -> Result {
-    let Some(level) = ir.constant_i64(op.level(ir)) else { return Ok(()) };
-    in_range("level", level, format_of(op.source(ir).ty(ir))?.levels.len()).map(drop)
+impl LimitedConstants for LevelSizeOp {
+    fn limited_operands_field(&self) -> Field {
+        Self::LEVEL
+    }
+
+    fn check_constant(&self, ir: &Ir, level: i64) -> Result {
+        in_range("level", level, format_of(self.source(ir).ty(ir))?.levels.len()).map(drop)
+    }
 }
 
 pub fn translate(op: TranslateOp, ir: &Ir) -> Result {
