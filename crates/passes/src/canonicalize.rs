@@ -1,6 +1,6 @@
 use terrace_ir::{Ir, Op};
 use terrace_rewrite::{Greedy, Pass, PassContext, PassOption, PatternSet, RegionSimplification};
-use terrace_source::{Result, ensure};
+use terrace_source::{Result, Severity, did_you_mean, ensure, error};
 
 /// Folds, erases dead ops and applies every dialect's canonicalizations until nothing changes.
 #[derive(Clone, Debug)]
@@ -35,6 +35,23 @@ impl Default for Canonicalize {
     }
 }
 
+impl Canonicalize {
+    /// This is no error, since a pipeline may name the patterns of a dialect that is not loaded.
+    fn warn_of_unknown_patterns(&self, ir: &mut Ir, op: Op) {
+        for name in self.disabled_patterns.iter().chain(&self.enabled_patterns) {
+            let patterns =
+                ir.context().dialects().into_iter().flat_map(|dialect| {
+                    dialect.op_defs().flat_map(|def| def.patterns).chain(dialect.patterns)
+                });
+            let known: Vec<_> = patterns.map(|pattern| pattern.name).collect();
+            if !known.contains(&name.as_str()) {
+                let warning = error!("there is no pattern '{name}'{}", did_you_mean(name, known));
+                ir.report(warning.at(op.place(ir)).with_severity(Severity::Warning));
+            }
+        }
+    }
+}
+
 impl Pass for Canonicalize {
     const NAME: &str = "canonicalize";
     const DOC: &str = "Folds ops, erases dead code and rewrites the rest to its simplest form";
@@ -60,6 +77,7 @@ impl Pass for Canonicalize {
     }
 
     fn run(&self, ir: &mut Ir, op: Op, _: &mut PassContext) -> Result {
+        self.warn_of_unknown_patterns(ir, op);
         let is_listed = |names: &[String], name: &str| names.iter().any(|listed| listed == name);
         let patterns = PatternSet::new().with_canonicalizations_named(ir.context(), |name| {
             (self.enabled_patterns.is_empty() || is_listed(&self.enabled_patterns, name))
