@@ -55,7 +55,8 @@ impl Job<'_> {
             }
             return report;
         }
-        let finished = threads::map(self.context.uses_threads(), pieces.ranges, |range| {
+        let is_parallel = self.context.uses_threads() && !self.options.passes.writes_files();
+        let finished = threads::map(is_parallel, pieces.ranges, |range| {
             let (mut text, mut log) = (Vec::new(), Vec::new());
             let (report, _) = self.run_piece(range, &mut text, &mut log);
             (report, text, log)

@@ -14,21 +14,22 @@
 //! ```
 
 pub mod arguments;
+mod command;
 mod help;
 mod job;
 mod opt;
 mod options;
 mod output;
 mod passes;
+mod reproducer;
 mod roundtrip;
 mod timing;
 mod tool;
 mod translate;
 
+pub use command::{IrdlLoader, check_written, exit_status, load_irdl, named_file, print, show};
 pub use opt::Opt;
 pub use output::{OutputFile, standard_output};
 pub use roundtrip::verify_roundtrip;
-pub use tool::{
-    Captured, IrdlLoader, Streams, Tool, Work, check_written, exit_status, load_irdl, named_file, print, show,
-};
+pub use tool::{Captured, Streams, Tool, Work};
 pub use translate::{Import, Translate, Translation, Translations};

@@ -11,7 +11,7 @@ use crate::job::{Product, Sink};
 use crate::options::{OPT_SECTIONS, Options};
 use crate::timing::Timings;
 use crate::tool::Steps;
-use crate::{Tool, Work};
+use crate::{Tool, Work, reproducer};
 
 /// A tool with mlir-opt's command line, over a choice of dialects and passes.
 pub type Opt = Tool<PassRegistry>;
@@ -69,14 +69,29 @@ impl Steps for PassRegistry {
         messages: Sink,
     ) -> Result<Product, Vec<Diagnostic>> {
         let passes = &options.passes;
-        let manager = passes.manager(ir.root().name(ir), self, options.print).map_err(|error| vec![error])?;
+        let mut manager =
+            passes.manager(ir.root().name(ir), self, options.print).map_err(|error| vec![error])?;
+        if passes.runs_reproducer {
+            reproducer::apply(ir, &mut manager, self)
+                .map_err(|error| vec![error.or_at(|| ir.root().place(ir))])?;
+        }
+        if let Some(path) = &passes.reproducer {
+            reproducer::save(path, &reproducer::text(ir, &manager)).map_err(|error| vec![error])?;
+        }
+        let on_failure =
+            passes.failure_reproducer.as_ref().map(|path| (path, reproducer::text(ir, &manager)));
         if passes.shows_pipeline {
             _ = messages.write_all(format!("{:#}\n\n", manager.pipeline).as_bytes());
         }
-        let outcome = manager.run(ir, messages);
+        let mut outcome = manager.run(ir, messages);
+        if let (Err(errors), Some((path, text))) = (&mut outcome, on_failure) {
+            errors.extend(reproducer::save(path, &text).err());
+        }
         timings.extend(manager.timings());
         if passes.shows_statistics {
-            _ = messages.write_all(manager.statistics_report().as_bytes());
+            let report =
+                if passes.lists_statistics { manager.statistics_list() } else { manager.statistics_report() };
+            _ = messages.write_all(report.as_bytes());
         }
         outcome.map(|()| Product::Ir)
     }

@@ -87,7 +87,7 @@ pub(crate) const OPT_SECTIONS: Sections = &[
     ("Checks and diagnostics", &[CHECKS]),
     ("Printing", &[PRINTING]),
     ("Bytecode", &[BYTECODE]),
-    ("Running passes", &[PIPELINE]),
+    ("Running passes", &[PIPELINE, REPRODUCERS]),
     ("Timing", &[TIMING]),
     ("Accepted for mlir-opt's sake, without effect", &[WITHOUT_EFFECT]),
     ("About this tool", &[PASS_QUERIES, QUERIES]),
@@ -314,9 +314,39 @@ const PIPELINE: &[Flag<Options>] = &[
         "Show the whole module, not only the op that a pass ran on",
     ),
     flag(
+        "mlir-print-ir-tree-dir",
+        Path(|o, path| o.passes.dump_directory = Some(path.into())),
+        "Write the IR that would be shown to files under this folder",
+    ),
+    flag(
         "mlir-pass-statistics",
         Switch(|o, on| o.passes.shows_statistics = on),
         "Show what each pass counted",
+    ),
+    flag(
+        "mlir-pass-statistics-display",
+        Text("pipeline|list", |o, order| {
+            set(&mut o.passes.lists_statistics, choice(order, &[("pipeline", false), ("list", true)])?)
+        }),
+        "Show counts for each place in the pipeline, or summed for each pass",
+    ),
+];
+
+const REPRODUCERS: &[Flag<Options>] = &[
+    flag(
+        "mlir-generate-reproducer",
+        Path(|o, path| o.passes.reproducer = Some(path.into())),
+        "Write the input and the pipeline to this file",
+    ),
+    flag(
+        "mlir-pass-pipeline-crash-reproducer",
+        Path(|o, path| o.passes.failure_reproducer = Some(path.into())),
+        "Write them to this file if a pass fails",
+    ),
+    flag(
+        "run-reproducer",
+        Switch(|o, on| o.passes.runs_reproducer = on),
+        "Run the pipeline that the input holds",
     ),
 ];
 

@@ -1,5 +1,7 @@
 //! From flags to a pass manager.
 
+use std::path::PathBuf;
+
 use terrace_ir::{Ir, Op};
 use terrace_rewrite::{IrDumps, PassFilter, PassManager, PassRegistry, Pipeline};
 use terrace_source::{Result, ensure};
@@ -12,6 +14,7 @@ pub struct PassOptions {
     pub pipeline: Option<String>,
     pub shows_pipeline: bool,
     pub shows_statistics: bool,
+    pub lists_statistics: bool,
     pub skips_verifier: bool,
     pub print_before: Vec<String>,
     pub print_after: Vec<String>,
@@ -20,6 +23,10 @@ pub struct PassOptions {
     pub prints_only_changes: bool,
     pub prints_only_failures: bool,
     pub prints_whole_module: bool,
+    pub dump_directory: Option<PathBuf>,
+    pub runs_reproducer: bool,
+    pub reproducer: Option<PathBuf>,
+    pub failure_reproducer: Option<PathBuf>,
 }
 
 impl PassOptions {
@@ -31,7 +38,16 @@ impl PassOptions {
         Ok(manager)
     }
 
+    /// Whether running the passes writes files, which the pieces of a split input would share.
+    pub fn writes_files(&self) -> bool {
+        self.dump_directory.is_some() || self.reproducer.is_some() || self.failure_reproducer.is_some()
+    }
+
     fn pipeline(&self, root: &str, registry: &PassRegistry) -> Result<Pipeline> {
+        ensure!(
+            !self.runs_reproducer || self.flags.is_empty() && self.pipeline.is_none(),
+            "'--run-reproducer' takes its passes from the input, so no others can be named"
+        );
         let Some(text) = &self.pipeline else {
             let mut pipeline = Pipeline::new(root);
             for (name, options) in &self.flags {
@@ -63,6 +79,7 @@ impl PassOptions {
         dumps.after_change_only = self.prints_only_changes;
         dumps.after_failure_only = self.prints_only_failures;
         dumps.whole_module = self.prints_whole_module;
+        dumps.directory.clone_from(&self.dump_directory);
         Ok(Some(dumps))
     }
 }

@@ -1,25 +1,20 @@
-//! A tool as a whole: its streams, its files and its exit status.
+//! A tool as a whole, from its arguments to whether it succeeded.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Instant;
 
 use terrace_ir::{Context, Ir};
-use terrace_source::{Diagnostic, Renderer, Result, Source, error};
+use terrace_source::{Diagnostic, Renderer, Result, Source};
 use terrace_support::progress::{self, Interrupting};
 use terrace_support::threads;
 
+use crate::command::{IrdlLoader, check_written, load_irdl, named_file, unwritable};
 use crate::job::{Job, Product, Sink};
 use crate::options::Options;
 use crate::timing::Timings;
 use crate::{Import, OutputFile, help, standard_output};
-
-/// Adds the dialects that IRDL files define to a context. It gets all the files at once, since they may
-/// refer to each other.
-pub type IrdlLoader = fn(Context, &[Arc<Source>]) -> Result<Context>;
 
 /// A command that reads and verifies MLIR, and then does some [`Work`] on it: an [`Opt`](crate::Opt) or a
 /// [`Translate`](crate::Translate).
@@ -222,50 +217,5 @@ impl<W: Work> Tool<W> {
             context = context.with_threads(enabled);
         }
         load_irdl(context, self.irdl_loader, &options.irdl_files)
-    }
-}
-
-/// Adds the dialects that the files of `--irdl-file` define.
-pub fn load_irdl(context: Context, loader: Option<IrdlLoader>, paths: &[PathBuf]) -> Result<Context> {
-    if paths.is_empty() {
-        return Ok(context);
-    }
-    let load = loader.ok_or_else(|| error!("'--irdl-file': this tool was built without IRDL"))?;
-    load(context, &paths.iter().map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?)
-}
-
-/// Writes to standard output.
-pub fn print(text: &str) -> Result {
-    check_written(io::stdout().write_all(text.as_bytes()), None)
-}
-
-/// Writes to standard error. A failure is ignored, since there is nowhere left to report it.
-pub fn show(diagnostic: &Diagnostic) {
-    _ = Interrupting(io::stderr()).write_all(Renderer::for_stderr().render(diagnostic).as_bytes());
-}
-
-/// How a command ends, after its error has been shown.
-pub fn exit_status(outcome: Result) -> ExitCode {
-    progress::stop();
-    outcome.inspect_err(show).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-}
-
-/// The file that an argument names, unless it is `-`, which stands for a standard stream.
-pub fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
-    path.as_deref().filter(|path| path.as_os_str() != "-")
-}
-
-/// Reports a failed write. A reader that closes the pipe, as `head` does, has all that it wants.
-pub fn check_written(outcome: io::Result<()>, path: Option<&Path>) -> Result {
-    match outcome {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &cause)),
-        _ => Ok(()),
-    }
-}
-
-fn unwritable(path: Option<&Path>, cause: &io::Error) -> Diagnostic {
-    match path {
-        Some(path) => error!("cannot write '{}': {cause}", path.display()),
-        None => error!("cannot write the output: {cause}"),
     }
 }

@@ -179,6 +179,39 @@ fn the_loader_gets_every_irdl_file() {
 }
 
 #[test]
+fn dumps_go_to_numbered_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let flag = format!("--mlir-print-ir-tree-dir={}", folder.path().display());
+    let arguments = [&flag, "--append=text=a", "--append=text=b", "--mlir-print-ir-after-all"];
+    assert_eq!(run(&arguments, r#""toy.a/b"() : () -> ()"#).messages, "");
+    for (file, trail) in [("0_append.mlir", r#"trail = "a""#), ("1_append.mlir", r#"trail = "ab""#)] {
+        let dump = std::fs::read_to_string(folder.path().join("toy_a_b_no-symbol-name").join(file)).unwrap();
+        assert!(dump.contains(trail), "{dump}");
+    }
+}
+
+#[test]
+fn a_reproducer_repeats_its_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("reproducer.mlir");
+    let [always, on_failure] = ["generate-reproducer", "pass-pipeline-crash-reproducer"]
+        .map(|flag| format!("--mlir-{flag}={}", path.display()));
+    let again = ["--run-reproducer", path.to_str().unwrap()];
+
+    let first = output(&["--append=text=a", &on_failure], NOP);
+    assert!(!path.exists());
+    assert_eq!(output(&["--append=text=a", &always], NOP), first);
+    assert_eq!(output(&again, ""), first);
+
+    assert_fails(&["--append=text=a", "--give-up", &on_failure], NOP, "too hard");
+    assert!(!std::fs::read_to_string(&path).unwrap().contains("trail"));
+    assert_fails(&again, "", "too hard");
+
+    assert_fails(&["--run-reproducer"], NOP, "the input is no reproducer");
+    assert_fails(&["--run-reproducer", "--warn"], NOP, "takes its passes from the input");
+}
+
+#[test]
 fn the_tool_describes_itself() {
     assert_eq!(output(&["--version"], ""), "toy-opt 1.2\n");
     assert!(output(&["--help"], "").contains("Appends to the root's trail"));
