@@ -85,6 +85,9 @@ pub trait Inliner: Sync {
 
     /// Adjusts the `blocks` that were copied in for `call`, of this dialect, before they are connected.
     fn adapt_inlined_blocks(&self, _b: &mut Builder<'_>, _call: Op, _blocks: &[Block]) {}
+
+    /// Adjusts `blocks` that were copied into a region of an op of this dialect to the rules that hold there.
+    fn adapt_to_destination(&self, _b: &mut Builder<'_>, _blocks: &[Block]) {}
 }
 
 struct Always;

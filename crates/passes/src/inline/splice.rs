@@ -50,6 +50,9 @@ impl Splice {
         let blocks: Vec<_> = blocks.take_while(|&block| Some(block) != end).collect();
         add_call_site(b, &blocks, call.location(b));
         rules.adapt_inlined_blocks(b, call, &blocks);
+        if let Some(host) = destination.parent_op(b).and_then(|op| rules_of(b, op)) {
+            host.adapt_to_destination(b, &blocks);
+        }
         let (has_sole_return, placeholders) = (sole_return(b, callee).is_some(), conversions.placeholders);
         Some(Self { call, callee: callee.op, blocks, has_sole_return, result_types, placeholders })
     }
