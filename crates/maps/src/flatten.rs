@@ -40,22 +40,6 @@ impl LinearSum {
         self.constant
     }
 
-    /// One coefficient for each dimension, symbol and local, and then the constant.
-    /// Panics if a variable has no column.
-    pub fn to_row(&self, dims: u32, symbols: u32, locals: u32) -> Vec<i64> {
-        let mut row = vec![0; dims as usize + symbols as usize + locals as usize];
-        for &(variable, coefficient) in &self.terms {
-            let column = match variable {
-                Variable::Dim(position) => position,
-                Variable::Symbol(position) => dims + position,
-                Variable::Local(position) => dims + symbols + position,
-            };
-            row[column as usize] = coefficient;
-        }
-        row.push(self.constant);
-        row
-    }
-
     fn plus(mut self, other: &Self) -> Option<Self> {
         for &(variable, coefficient) in &other.terms {
             match self.terms.binary_search_by_key(&variable, |term| term.0) {

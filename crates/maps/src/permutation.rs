@@ -29,34 +29,23 @@ impl AffineMap {
         self.results().iter().map(|result| result.as_dim()).collect()
     }
 
-    /// Whether each result is a different dimension or, where allowed, 0.
-    fn has_distinct_dims(self, allow_zeros: bool) -> bool {
+    /// Whether each result is a different dimension.
+    fn has_distinct_dims(self) -> bool {
         let mut seen: SmallVec<[bool; 16]> = smallvec![false; self.dims() as usize];
-        self.results().iter().all(|&result| match result.as_dim() {
-            Some(dim) => seen.get_mut(dim as usize).is_some_and(|seen| !std::mem::replace(seen, true)),
-            None => allow_zeros && result == AffineExpr::ZERO,
+        self.results().iter().all(|result| {
+            let seen = result.as_dim().and_then(|dim| seen.get_mut(dim as usize));
+            seen.is_some_and(|seen| !std::mem::replace(seen, true))
         })
     }
 
     /// Whether the results are all the dimensions, in any order.
     pub fn is_permutation(self) -> bool {
-        self.is_identity() || self.results().len() == self.dims() as usize && self.has_distinct_dims(false)
+        self.is_identity() || self.results().len() == self.dims() as usize && self.has_distinct_dims()
     }
 
     /// Whether there are no symbols, and the results are some of the dimensions, each at most once.
     pub fn is_projected_permutation(self) -> bool {
-        self.symbols() == 0 && self.has_distinct_dims(false)
-    }
-
-    /// Like [`is_projected_permutation`](Self::is_projected_permutation), but a 0 may stand in for
-    /// each dimension that is left out.
-    pub fn is_projected_permutation_with_zeros(self) -> bool {
-        self.symbols() == 0 && self.results().len() <= self.dims() as usize && self.has_distinct_dims(true)
-    }
-
-    /// Whether the results are the symbols, in order.
-    pub fn is_symbol_identity(self) -> bool {
-        self.results().iter().copied().eq((0..self.symbols()).map(AffineExpr::symbol))
+        self.symbols() == 0 && self.has_distinct_dims()
     }
 
     /// Whether there are no symbols, and the results are the last dimensions, in order.
@@ -80,23 +69,6 @@ impl AffineMap {
         (first..).zip(self.results()).all(fits).then(|| self.broadcast_results())
     }
 
-    /// Where each result has to move to make this a minor identity with broadcasts, if that can be done.
-    ///
-    /// For `(d0, d1, d2) -> (0, d1)` it is `[1, 0]`, since `(d0, d1, d2) -> (d1, 0)` is one.
-    pub fn permutation_to_minor_identity(self) -> Option<Positions> {
-        if !self.has_distinct_dims(true) {
-            return None;
-        }
-        let count = self.results().len() as u32;
-        let slot_of = |dim: u32| (dim + count).checked_sub(self.dims());
-        let mut is_taken: SmallVec<[bool; 16]> = smallvec![false; count as usize];
-        for dim in self.results().iter().filter_map(|result| result.as_dim()) {
-            is_taken[slot_of(dim)? as usize] = true;
-        }
-        let mut free = (0..count).filter(|&slot| !is_taken[slot as usize]);
-        self.results().iter().map(|result| result.as_dim().map_or_else(|| free.next(), slot_of)).collect()
-    }
-
     /// For each dimension, the first result that is that dimension alone, as a dimension itself.
     fn first_results(self) -> SmallVec<[Option<AffineExpr>; 8]> {
         let mut sources: SmallVec<[_; 8]> = smallvec![None; self.dims() as usize];
@@ -113,12 +85,6 @@ impl AffineMap {
     pub fn inverse_permutation(self) -> Option<Self> {
         let results: AffineExprs = self.first_results().into_iter().collect::<Option<_>>()?;
         (self.symbols() == 0).then(|| Self::new(self.results().len() as u32, 0, &results))
-    }
-
-    /// The inverse of a projected permutation, with 0 for each dimension that it leaves out.
-    pub fn inverse_with_broadcasts(self) -> Self {
-        let results = self.first_results().into_iter().map(|source| source.unwrap_or(AffineExpr::ZERO));
-        Self::from_results(self.results().len() as u32, 0, results)
     }
 
     /// Picks, for each result, the item of its dimension, or `zero` for a 0. `None` for any other result.

@@ -12,12 +12,6 @@ impl AffineMap {
         Self::new(most(AffineExpr::dims_needed), most(AffineExpr::symbols_needed), results)
     }
 
-    /// One map for each list of results, all over the fewest dimensions and symbols that any needs.
-    pub fn infer_all(lists: &[&[AffineExpr]]) -> Vec<Self> {
-        let all = Self::infer(&lists.concat());
-        lists.iter().map(|results| all.with_results(results.iter().copied())).collect()
-    }
-
     /// The map with the same dimensions and symbols, and these results.
     pub fn with_results(self, results: impl IntoIterator<Item = AffineExpr>) -> Self {
         Self::from_results(self.dims(), self.symbols(), results)
@@ -31,11 +25,6 @@ impl AffineMap {
     /// The map with only the results in `range`, which is cut to those that exist.
     pub fn slice(self, range: Range<usize>) -> Self {
         self.sub_map(range.start..range.end.min(self.results().len()))
-    }
-
-    /// The map with only the last `count` results, or all if it has fewer.
-    pub fn minor_sub_map(self, count: usize) -> Self {
-        self.sub_map(self.results().len().saturating_sub(count)..self.results().len())
     }
 
     /// The map without the results that `is_dropped` chooses by position and expression.

@@ -170,28 +170,10 @@ impl AffineMap {
         self.remove_inputs(|input| (input < dims && is_dropped(input)).then_some(AffineExpr::ZERO))
     }
 
-    /// Removes the chosen symbols and renumbers the others. Uses of a removed one become 0.
-    pub fn drop_symbols(self, is_dropped: impl Fn(usize) -> bool) -> Self {
-        let dims = self.dims() as usize;
-        self.remove_inputs(|input| (input >= dims && is_dropped(input - dims)).then_some(AffineExpr::ZERO))
-    }
-
     /// Removes the dimensions that no result mentions.
     pub fn compress_unused_dims(self) -> Self {
         let used = self.used_inputs();
         self.drop_dims(|dim| !used[dim])
-    }
-
-    /// Removes the symbols that no result mentions.
-    pub fn compress_unused_symbols(self) -> Self {
-        let used = self.used_inputs();
-        self.drop_symbols(|symbol| !used[self.dims() as usize + symbol])
-    }
-
-    /// Removes from all of `maps`, which share their dimensions, those that none of them mentions.
-    pub fn compress_unused_dims_of_all(maps: &[Self]) -> Vec<Self> {
-        let used = Self::concat(maps).used_inputs();
-        maps.iter().map(|map| map.drop_dims(|dim| !used[dim])).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Operations on expressions, maps and sets, by example.
 
+use terrace_maps::Variable::{Dim, Local, Symbol};
 use terrace_maps::{AffineExpr, AffineMap, Bounds, Flattener, IntegerSet, MAX_GROWN_NODES, NoValue};
 
 use crate::{check_table, cursor, expr, map};
@@ -37,16 +38,13 @@ fn doubling_compositions_become_unaffordable() {
 fn inputs_are_renumbered() {
     let sparse = map("(a, b, c)[m, n] -> (c + n, a)");
     assert_eq!(sparse.used_inputs(), [true, false, true, false, true]);
-    assert_eq!(sparse.compress_unused_dims().compress_unused_symbols(), map("(a, c)[n] -> (c + n, a)"));
+    assert_eq!(sparse.compress_unused_dims(), map("(a, c)[m, n] -> (c + n, a)"));
     assert_eq!(sparse.drop_dims(|dim| dim == 0), map("(b, c)[m, n] -> (c + n, 0)"));
     assert_eq!(sparse.shift_dims(1, 1), map("(a, x, b, c)[m, n] -> (c + n, a)"));
     assert_eq!(
         sparse.substitute_constants(&[None, None, Some(3), Some(1), None]),
         map("(a, b)[n] -> (n + 3, a)")
     );
-    let compressed =
-        AffineMap::compress_unused_dims_of_all(&[map("(a, b, c) -> (c)"), map("(a, b, c) -> (a)")]);
-    assert_eq!(compressed, [map("(a, c) -> (c)"), map("(a, c) -> (a)")]);
     assert_eq!(expr("d0 mod 4 + d1").replace(expr("d0 mod 4"), expr("d1")), expr("d1 * 2"));
 }
 
@@ -54,13 +52,11 @@ fn inputs_are_renumbered() {
 fn results_are_selected_and_joined() {
     let four = map("(a, b) -> (a, a, b, a)");
     assert_eq!(four.sub_map([2, 0]), map("(a, b) -> (b, a)"));
-    assert_eq!(four.slice(2..9), four.minor_sub_map(2));
+    assert_eq!(four.slice(2..9), map("(a, b) -> (b, a)"));
     assert_eq!(four.dedup_results(), map("(a, b) -> (a, b, a)"));
     assert_eq!(four.slice(0..1).insert_result(0, AffineExpr::ONE), map("(a, b) -> (1, a)"));
     let joined = AffineMap::concat(&[map("(a)[n] -> (a + n)"), map("(a, b)[m] -> (b, m)")]);
     assert_eq!(joined, map("(a, b)[n, m] -> (a + n, b, m)"));
-    let inferred = AffineMap::infer_all(&[&[expr("d1")], &[expr("s0")]]);
-    assert_eq!(inferred, [map("(a, b)[n] -> (b)"), map("(a, b)[n] -> (n)")]);
 }
 
 #[test]
@@ -89,33 +85,26 @@ fn flattened_expressions_share_locals() {
     let mut flattener = Flattener::default();
     let sums = ["d0 mod 4 + s0", "d0 floordiv 4 + d1 ceildiv 3 - 2"]
         .map(|text| flattener.flatten(expr(text)).unwrap());
-    assert_eq!(sums.map(|sum| sum.to_row(2, 1, 2)), [[1, 0, 1, -4, 0, 0], [0, 0, 0, 1, 1, -2]]);
+    assert_eq!(sums[0].terms(), [(Dim(0), 1), (Symbol(0), 1), (Local(0), -4)]);
+    assert_eq!((sums[1].terms(), sums[1].constant()), (&[(Local(0), 1), (Local(1), 1)][..], -2));
     let (dividend, divisor) = flattener.locals()[1].quotient.clone().unwrap();
-    assert_eq!((dividend.to_row(2, 0, 0), divisor), (vec![0, 1, 2], 3));
+    assert_eq!((dividend.terms(), dividend.constant(), divisor), (&[(Dim(1), 1)][..], 2, 3));
 }
 
 #[test]
 fn permutations_are_recognized() {
     let kinds = |text| {
         let map = map(text);
-        [
-            map.is_permutation(),
-            map.is_projected_permutation(),
-            map.is_projected_permutation_with_zeros(),
-            map.is_minor_identity(),
-        ]
+        [map.is_permutation(), map.is_projected_permutation(), map.is_minor_identity()]
     };
-    assert_eq!(kinds("(a, b) -> (a, b)"), [true, true, true, true]);
-    assert_eq!(kinds("(a, b) -> (b, a)"), [true, true, true, false]);
-    assert_eq!(kinds("(a, b) -> (b)"), [false, true, true, true]);
-    assert_eq!(kinds("(a, b) -> (0, b)"), [false, false, true, false]);
-    assert_eq!(kinds("(a, b) -> (b, b)"), [false; 4]);
+    assert_eq!(kinds("(a, b) -> (a, b)"), [true, true, true]);
+    assert_eq!(kinds("(a, b) -> (b, a)"), [true, true, false]);
+    assert_eq!(kinds("(a, b) -> (b)"), [false, true, true]);
+    assert_eq!(kinds("(a, b) -> (0, b)"), [false, false, false]);
+    assert_eq!(kinds("(a, b) -> (b, b)"), [false; 3]);
     assert_eq!(AffineMap::permutation(&[1, 0]), Some(map("(a, b) -> (b, a)")));
     assert_eq!([AffineMap::permutation(&[0, 2]), AffineMap::permutation(&[-1])], [None, None]);
     assert_eq!(map("(a, b, c) -> (0, c)").minor_identity_broadcasts().unwrap()[..], [0]);
-    assert_eq!(map("(a, b, c) -> (0, b)").permutation_to_minor_identity().unwrap()[..], [1, 0]);
-    assert_eq!(map("(a, b) -> (b, 0, a)").permutation_to_minor_identity().unwrap()[..], [2, 0, 1]);
-    assert_eq!(map("(a, b, c) -> (a, c)").permutation_to_minor_identity(), None);
 }
 
 #[test]
@@ -123,7 +112,6 @@ fn permutations_are_inverted_and_applied() {
     assert_eq!(map("(a, b) -> (a + b, b, a, b)").inverse_permutation(), Some(map("(w, x, y, z) -> (y, x)")));
     assert_eq!(map("(a, b) -> (a)").inverse_permutation(), None);
     let projection = map("(a, b, c) -> (c, 0, a)");
-    assert_eq!(projection.inverse_with_broadcasts(), map("(x, y, z) -> (z, 0, x)"));
     assert_eq!(projection.permute(&[4, 5, 6], 0), Some(vec![6, 0, 4]));
 }
 
