@@ -102,8 +102,13 @@ impl EnumDef {
         if self.separator.is_none() {
             return self.position(value).is_some();
         }
-        let within = |case: &&EnumCase| case.value & !value == 0;
-        value == 0 || self.cases.iter().filter(within).fold(0, |bits, case| bits | case.value) == value
+        let (mut within, mut left) = (self.cases.iter().filter(|case| case.value & !value == 0), value);
+        while left != 0
+            && let Some(case) = within.next()
+        {
+            left &= !case.value;
+        }
+        left == 0
     }
 
     /// The integer attribute that holds `value`.
@@ -202,7 +207,7 @@ impl EnumDef {
     pub fn write(&self, value: u64, out: &mut Vec<u8>) {
         let start = out.len();
         let mut all_bare = true;
-        self.write_names(value, out, |name| all_bare &= is_bare_identifier(name.as_bytes()));
+        self.visit_names(value, out, |name| all_bare &= is_bare_identifier(name.as_bytes()));
         let several = self.quoted && value.count_ones() > 1 && self.position(value).is_none();
         if several || !all_bare || out.len() == start {
             out.truncate(start);
@@ -220,11 +225,26 @@ impl EnumDef {
     /// The name of a valid value, or the names of its flags with separators between them.
     pub fn spelling(&self, value: u64) -> String {
         let mut out = Vec::new();
-        self.write_names(value, &mut out, |_| {});
+        self.write_names(value, &mut out);
         String::from_utf8_lossy(&out).into_owned()
     }
 
-    fn write_names(&self, value: u64, out: &mut Vec<u8>, mut visit: impl FnMut(&str)) {
+    /// Writes the [`spelling`](Self::spelling) of a valid value as it is, without quotes or escapes.
+    #[inline]
+    pub fn write_names(&self, value: u64, out: &mut Vec<u8>) {
+        let only = match self.separator {
+            None => self.position(value),
+            // A later case of the same value is a group, and so takes its place.
+            Some(_) if value.is_power_of_two() => self.cases.iter().rposition(|case| case.value == value),
+            Some(_) => None,
+        };
+        match only {
+            Some(position) => out.extend_from_slice(self.cases[position].name.as_bytes()),
+            None => self.visit_names(value, out, |_| {}),
+        }
+    }
+
+    fn visit_names(&self, value: u64, out: &mut Vec<u8>, mut visit: impl FnMut(&str)) {
         let start = out.len();
         let mut write = |case: &EnumCase| {
             if out.len() > start {
