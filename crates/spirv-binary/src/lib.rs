@@ -29,9 +29,17 @@ mod prelude {
         Instruction::with_opcode(InstructionSet::Core, opcode as u32).expect("the grammar has every opcode")
     }
 
+    /// Whether `instruction` is the core one with this opcode.
+    #[inline]
+    pub fn is(instruction: &Instruction, opcode: Opcode) -> bool {
+        instruction.opcode == opcode as u16 && instruction.set == InstructionSet::Core
+    }
+
     /// Whether the instruction counts in elements of the size that its first operand's pointer type is decorated with.
     /// The dialect's pointers have no such stride, so the op carries it.
-    pub fn uses_pointer_stride(opcode: Opcode) -> bool {
-        matches!(opcode, Opcode::PtrAccessChain | Opcode::InBoundsPtrAccessChain | Opcode::PtrDiff)
+    #[inline]
+    pub fn uses_pointer_stride(instruction: &Instruction) -> bool {
+        let users = [Opcode::PtrAccessChain, Opcode::InBoundsPtrAccessChain, Opcode::PtrDiff];
+        users.into_iter().any(|opcode| is(instruction, opcode))
     }
 }

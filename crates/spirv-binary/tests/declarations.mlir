@@ -57,3 +57,13 @@ spirv.module PhysicalStorageBuffer64 GLSL450 requires #spirv.vce<v1.5, [Shader, 
     !spirv.ptr<!spirv.array<2 x !spirv.struct<Tree>, stride=8>, PhysicalStorageBuffer> [0]
   ), Block>, PushConstant>
 }
+
+// -----
+
+// A tensor of zeros is a null constant, however it is spelled.
+spirv.module Logical Vulkan requires #spirv.vce<v1.3, [TensorsARM], []> {
+  spirv.func @zeros() -> !spirv.arm.tensor<2x3xi32> "None" {
+    %zeros = spirv.EXT.ConstantCompositeReplicate [0 : i32] : !spirv.arm.tensor<2x3xi32>
+    spirv.ReturnValue %zeros : !spirv.arm.tensor<2x3xi32>
+  }
+}

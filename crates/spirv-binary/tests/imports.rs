@@ -27,6 +27,10 @@ pub fn declarations_that_text_cannot_spell() {
     check(DECLARATIONS, include_str!("inputs/declarations.mlir"));
 }
 
+pub fn addresses_and_code_that_never_runs() {
+    check(include_str!("inputs/addresses.spvasm"), include_str!("inputs/addresses.mlir"));
+}
+
 pub fn the_command_prints_what_it_reads() {
     let tool =
         Translate::new(context(), &[]).with_imports(&[Import { name: "read", doc: "", import: deserialize }]);

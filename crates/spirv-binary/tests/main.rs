@@ -22,6 +22,7 @@ fn main() -> std::process::ExitCode {
     let quick = terrace_testing::trials![
         imports::control_flow_of_every_shape,
         imports::declarations_that_text_cannot_spell,
+        imports::addresses_and_code_that_never_runs,
         imports::the_command_prints_what_it_reads,
         imports::either_byte_order_reads,
         imports::ids_may_be_sparse,

@@ -15,22 +15,22 @@ pub const NUMBERS_PER_WORD: usize = 16;
 
 impl<'w> Module<'w> {
     pub fn declare_value(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
-        let (instruction, mut words) = (grammar_of(encoded.opcode), encoded.operands);
+        let (instruction, mut words) = (encoded.instruction, encoded.operands);
         ensure!(instruction.has_result, "this is not supported outside a function");
         let ty = if instruction.has_type { self.ty(words.word()?)? } else { Type::NONE };
         let id = words.word()?;
-        let inline = match encoded.opcode {
+        let inline = match encoded.opcode() {
             Opcode::Variable => return self.declare_variable(b, id, ty, words),
             Opcode::SpecConstantTrue | Opcode::SpecConstantFalse | Opcode::SpecConstant => {
-                let (name, value) = (self.symbols[&id], scalar(encoded.opcode, ty, words)?);
+                let (name, value) = (self.symbols[&id], scalar(encoded.opcode(), ty, words)?);
                 self.create_symbol(b, id, SpecConstantOp::spec(b, name, value))?;
                 Some(Global::SpecScalar(name, ty))
             }
             Opcode::SpecConstantComposite | Opcode::SpecConstantCompositeReplicateEXT => {
-                self.spec_composite(b, encoded.opcode, id, ty, words.0)?
+                self.spec_composite(b, encoded.opcode(), id, ty, words.0)?
             }
             Opcode::ConstantTrue | Opcode::ConstantFalse | Opcode::Constant => {
-                Some(Global::Constant(scalar(encoded.opcode, ty, words)?, ty))
+                Some(Global::Constant(scalar(encoded.opcode(), ty, words)?, ty))
             }
             Opcode::ConstantComposite => {
                 self.composite(ty, words.0)?.map(|value| Global::Constant(value, ty))
@@ -70,7 +70,7 @@ impl<'w> Module<'w> {
         let sizes =
             value.as_elements().and_then(Elements::i64s).into_iter().flatten().map(|size| size as u32);
         let mode: Vec<u32> = [ExecutionMode::LocalSize.value() as u32].into_iter().chain(sizes).collect();
-        let all = |opcode| self.outline.entry_points.iter().filter(move |encoded| encoded.opcode == opcode);
+        let all = |opcode| self.outline.entry_points.iter().filter(move |encoded| encoded.opcode() == opcode);
         let agreeing =
             all(Opcode::ExecutionMode).filter(|encoded| encoded.operands.0.get(1..) == Some(&mode[..]));
         agreeing.count() == all(Opcode::EntryPoint).count()

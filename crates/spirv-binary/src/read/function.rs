@@ -1,5 +1,6 @@
 //! The body of a function or a graph, first as plain blocks.
 
+use super::dedicated::Splits;
 use super::ids::IdMap;
 use super::module::Module;
 use super::outline::Routine;
@@ -19,12 +20,12 @@ pub enum Local {
 pub struct Locals {
     pub ids: IdMap<Local>,
     pub spec: OpSpec,
-    pub operands: Vec<Value>,
+    pub splits: Splits,
 }
 
 impl Locals {
     pub fn new(binary: &Binary) -> Self {
-        Self { ids: IdMap::new(binary), spec: OpSpec::new(UndefOp::def()), operands: Vec::new() }
+        Self { ids: IdMap::new(binary), spec: OpSpec::new(UndefOp::def()), splits: Splits::default() }
     }
 }
 
@@ -65,7 +66,7 @@ pub fn read_body<'w>(
 ) -> Result {
     let signature = op.attr(ir, "function_type").and_then(|ty| ty.as_type()?.as_function());
     let (inputs, results) = signature.expect("a routine has a signature");
-    let (region, is_graph) = (op.region(ir, 0), routine.start.opcode == Opcode::GraphARM);
+    let (region, is_graph) = (op.region(ir, 0), routine.start.opcode() == Opcode::GraphARM);
     let mut b = Builder::before(ir, op);
     let entry = b.append_block(region, inputs);
     b.point = InsertPoint::End(entry);
@@ -114,9 +115,16 @@ impl<'w> Body<'_, 'w> {
 
     #[inline]
     fn read(&mut self, encoded: Encoded<'w>, is_graph: bool) -> Result {
-        let mut words = encoded.operands;
         self.module.locate(&mut self.b, encoded);
-        let block = match (encoded.opcode, self.current) {
+        if encoded.instruction.role == Role::Step && self.current.is_some() {
+            return self.instruction(encoded);
+        }
+        self.read_structure(encoded, is_graph)
+    }
+
+    fn read_structure(&mut self, encoded: Encoded<'w>, is_graph: bool) -> Result {
+        let mut words = encoded.operands;
+        let block = match (encoded.opcode(), self.current) {
             (Opcode::Line, _) => return self.module.line(words).map(|line| self.b.location = line),
             (Opcode::NoLine, _) => {
                 self.b.location = Location::default();
@@ -128,7 +136,7 @@ impl<'w> Body<'_, 'w> {
             (_, None) => bail!("this must be inside a block"),
             (_, Some(block)) => block,
         };
-        match encoded.opcode {
+        match encoded.opcode() {
             Opcode::Undef => {
                 let [ty, id] = words.exactly()?;
                 self.define(id, Local::Undef(self.module.ty(ty)?))
@@ -211,7 +219,7 @@ impl<'w> Body<'_, 'w> {
         );
         let merge = self.target(&mut words)?;
         let continue_target =
-            (encoded.opcode == Opcode::LoopMerge).then(|| self.target(&mut words)).transpose()?;
+            (encoded.opcode() == Opcode::LoopMerge).then(|| self.target(&mut words)).transpose()?;
         let control = match continue_target {
             Some(_) => words.case::<LoopControl>()?.attr(),
             None => {
@@ -227,9 +235,9 @@ impl<'w> Body<'_, 'w> {
 
     fn branch(&mut self, block: Block, encoded: Encoded<'w>) -> Result {
         let mut words = encoded.operands;
-        let subject = (encoded.opcode != Opcode::Branch).then(|| self.value(words.word()?)).transpose()?;
+        let subject = (encoded.opcode() != Opcode::Branch).then(|| self.value(words.word()?)).transpose()?;
         let (mut targets, mut literals) = (smallvec![self.target(&mut words)?], None);
-        if encoded.opcode == Opcode::BranchConditional {
+        if encoded.opcode() == Opcode::BranchConditional {
             targets.push(self.target(&mut words)?);
             if !words.is_empty() {
                 literals = Some(Attr::array(&words.take::<2>()?.map(|weight| Attr::i32(weight as i32))));
@@ -264,7 +272,7 @@ impl<'w> Body<'_, 'w> {
             }
             operands.extend(made.get(&target).into_iter().flatten().copied());
         }
-        match exit.encoded.opcode {
+        match exit.encoded.opcode() {
             Opcode::BranchConditional => {
                 spec.reset(BranchConditionalOp::def());
                 spec.set_operand_sizes([1, sizes[0], sizes[1]]);
@@ -291,7 +299,7 @@ impl<'w> Body<'_, 'w> {
                 .map(|position| position as usize)
                 .ok_or_else(|| error!("%{id} is not the position of a port"))
         };
-        if encoded.opcode == Opcode::GraphInputARM {
+        if encoded.opcode() == Opcode::GraphInputARM {
             let [_, id, index] = encoded.operands.exactly()?;
             let argument = entry.argument(&self.b, position(index, entry.argument_count(&self.b))?);
             return self.define(id, Local::Value(argument));

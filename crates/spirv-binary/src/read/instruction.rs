@@ -1,7 +1,8 @@
 //! An ordinary instruction as an op, by its grammar, and the ops that stand for its operands.
 
 use super::Attempt;
-use super::function::{Body, Local, Locals};
+use super::dedicated::Parts;
+use super::function::{Body, Local};
 use super::ids::Global;
 use super::words::{Encoded, Words};
 use crate::prelude::*;
@@ -9,21 +10,16 @@ use crate::prelude::*;
 /// The type and the id of an instruction's result.
 type Output = Option<(Type, u32)>;
 
-/// The parts of a dedicated op, before any op is created for its operands.
-#[derive(Default)]
-struct Parts {
-    ids: SmallVec<[u32; 8]>,
-    slots: SmallVec<[Option<Attr>; 6]>,
-}
-
 impl Body<'_, '_> {
     pub fn instruction(&mut self, encoded: Encoded<'_>) -> Result {
-        let (mut instruction, mut words) = (grammar_of(encoded.opcode), encoded.operands);
+        let (mut instruction, mut words) = (encoded.instruction, encoded.operands);
         let output = match instruction.has_type {
             true => words.take().and_then(|[ty, id]| Ok(Some((self.module.ty(ty)?, id))))?,
             false => None,
         };
-        if let (Opcode::ExtInst, &[set, number, ref rest @ ..]) = (encoded.opcode, words.0) {
+        if is(instruction, Opcode::ExtInst)
+            && let &[set, number, ref rest @ ..] = words.0
+        {
             if let Global::Set(name, Some(set)) = self.module.global(set)? {
                 let found = Instruction::with_opcode(set, number);
                 (instruction, words) =
@@ -36,10 +32,10 @@ impl Body<'_, '_> {
             Some(op) => op,
             None => self.derived(instruction, words, output)?,
         };
-        if uses_pointer_stride(encoded.opcode) {
+        if uses_pointer_stride(instruction) {
             self.add_pointer_stride(op)?;
         }
-        if op.has(&self.b, Traits::Terminator) {
+        if self.locals.spec.def.has(Traits::Terminator) {
             self.end_block();
         }
         output.map_or(Ok(()), |(_, id)| self.define_result(op, id))
@@ -54,14 +50,12 @@ impl Body<'_, '_> {
     /// Starts an op in `locals.spec`. Its operands come first, since making one may need that too.
     #[inline]
     pub fn start(&mut self, def: &'static OpDef, ids: &[u32]) -> Result {
-        let first = self.locals.operands.len();
+        let mut operands = Values::new();
         for &id in ids {
-            let value = self.value(id)?;
-            self.locals.operands.push(value);
+            operands.push(self.value(id)?);
         }
-        let Locals { spec, operands, .. } = self.locals;
-        spec.reset(def);
-        operands.drain(first..).for_each(|value| spec.operands.push(value));
+        self.locals.spec.reset(def);
+        self.locals.spec.operands = operands;
         Ok(())
     }
 
@@ -88,24 +82,39 @@ impl Body<'_, '_> {
         output: Output,
     ) -> Result<Option<Op>> {
         let Some(def) = instruction.dedicated_op() else { return Ok(None) };
-        let mut parts = Parts::default();
-        let ids = if instruction.is_complete_with_ids(words.0.len()) {
-            words.0
-        } else if self.split(def, instruction, words, &mut parts)? {
-            &parts.ids
-        } else {
-            return Ok(None);
-        };
-        let block = self.b.point.block(&self.b);
-        let last_before = block.last_op(&self.b);
+        if instruction.is_complete_with_ids(words.0.len()) {
+            return self.try_dedicated(def, instruction, words.0, &[], output);
+        }
+        match self.locals.splits.split(self.module, def, instruction, words)? {
+            Some(Parts { ids, slots }) => self.try_dedicated(def, instruction, &ids, &slots, output),
+            None => Ok(None),
+        }
+    }
+
+    /// Creates the op, and takes it back if it cannot have its decorations or, in a careful reading, is invalid.
+    #[inline]
+    fn try_dedicated(
+        &mut self,
+        def: &'static OpDef,
+        instruction: &Instruction,
+        ids: &[u32],
+        slots: &[Option<Attr>],
+        output: Output,
+    ) -> Result<Option<Op>> {
+        let is_careful = self.module.attempt != Attempt::Trusting;
+        let is_decorated = output.is_some_and(|(_, id)| !self.module.outline.annotations_of(id).is_empty());
+        let checkpoint = (is_careful || is_decorated).then(|| {
+            let block = self.b.point.block(&self.b);
+            (block, block.last_op(&self.b))
+        });
         self.start(def, ids)?;
-        self.locals.spec.inherent[..parts.slots.len()].copy_from_slice(&parts.slots);
+        self.locals.spec.inherent.iter_mut().zip(slots).for_each(|(slot, &value)| *slot = value);
         let op = self.create(output)?;
+        let Some((block, last_before)) = checkpoint else { return Ok(Some(op)) };
 
         let is_inherent = |(key, _): &(Name, Attr)| def.signature.attribute_named(key.bytes()).is_some();
-        let is_decorated = self.locals.spec.discardable != Attr::EMPTY_DICTIONARY;
-        let is_refused = is_decorated && op.discardable_attrs(&self.b).iter().any(is_inherent)
-            || self.module.attempt != Attempt::Trusting && op.verify(&self.b).is_err();
+        let is_refused = op.discardable_attrs(&self.b).iter().any(is_inherent)
+            || is_careful && op.verify(&self.b).is_err();
         if !is_refused || instruction.derived_op().is_none() {
             return Ok(Some(op));
         }
@@ -113,56 +122,6 @@ impl Body<'_, '_> {
             self.b.erase_op(last);
         }
         Ok(None)
-    }
-
-    /// A dedicated op has its operands in the order of the instruction's ids, and its attributes in that of the rest.
-    /// The result says whether they fit.
-    fn split(
-        &self,
-        def: &OpDef,
-        instruction: &Instruction,
-        mut words: Words<'_>,
-        parts: &mut Parts,
-    ) -> Result<bool> {
-        let mut walk = OperandWalk::new(instruction.operands());
-        while let Some(Operand { kind, count }) = walk.next_operand(|_| !words.is_empty())? {
-            let word = words.word()?;
-            let value = match kind {
-                Kind::Id => {
-                    parts.ids.push(word);
-                    continue;
-                }
-                // The type of its result says the same.
-                Kind::Enum(_) if def == GenericCastToPtrExplicitOp::def() => continue,
-                Kind::Enum(kind) => {
-                    walk.enter_case(kind, word)?;
-                    parts.slots.push(Some(kind.def().attr(word.into())));
-                    if std::ptr::eq(kind.def(), MemoryAccess::DEF)
-                        && u64::from(word) & MemoryAccess::ALIGNED.value() == 0
-                    {
-                        parts.slots.push(None);
-                    }
-                    continue;
-                }
-                Kind::EnumId(kind) => self
-                    .module
-                    .integer(word)
-                    .filter(|&case| kind.def().is_valid(case))
-                    .map(|case| kind.def().attr(case)),
-                Kind::TypeId => Some(Attr::from_type(self.module.ty(word)?)),
-                Kind::Word if count == Count::Any => {
-                    let all = [word].into_iter().chain(std::mem::take(&mut words.0).iter().copied());
-                    Some(Attr::array_of(all.map(|word| Attr::i32(word as i32))))
-                }
-                Kind::Word => Some(Attr::i32(word as i32)),
-                Kind::Set | Kind::Text | Kind::Number | Kind::Opcode => None,
-            };
-            if value.is_none() {
-                return Ok(false);
-            }
-            parts.slots.push(value);
-        }
-        words.finish().map(|()| parts.slots.len() <= def.signature.attributes.len())
     }
 
     fn derived(&mut self, instruction: &Instruction, words: Words<'_>, output: Output) -> Result<Op> {

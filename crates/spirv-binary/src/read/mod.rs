@@ -2,6 +2,7 @@
 
 mod constants;
 mod decorations;
+mod dedicated;
 mod function;
 mod ids;
 mod instruction;

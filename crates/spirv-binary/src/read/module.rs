@@ -122,7 +122,7 @@ impl<'w> Module<'w> {
 
     pub fn declare(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
         let mut words = encoded.operands;
-        match encoded.opcode {
+        match encoded.opcode() {
             _ if self.types.declared_ahead.contains(&encoded.offset) => {}
             Opcode::Line => b.location = self.line(words)?,
             Opcode::NoLine => b.location = Location::default(),

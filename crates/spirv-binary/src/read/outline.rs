@@ -62,8 +62,11 @@ impl<'w> Outline<'w> {
 
     /// Finds the parameters and the end of `routine`, and gives the offset after that. Its blocks are read later.
     fn add_routine(&mut self, binary: &Binary, mut routine: Routine<'w>) -> Result<usize> {
-        let last =
-            if routine.start.opcode == Opcode::Function { Opcode::FunctionEnd } else { Opcode::GraphEndARM };
+        let last = if routine.start.opcode() == Opcode::Function {
+            Opcode::FunctionEnd
+        } else {
+            Opcode::GraphEndARM
+        };
         let Some(end) = binary.find(routine.body.start, last) else {
             binary.for_each(routine.body.start..binary.words.len(), |_| Ok(()))?;
             return Err(routine.start.blame(error!("the binary ends before this does")));
@@ -72,7 +75,7 @@ impl<'w> Outline<'w> {
         let mut offset = routine.body.start;
         while offset < end && !routine.has_blocks {
             let encoded = binary.instruction_at(offset)?;
-            match encoded.opcode {
+            match encoded.opcode() {
                 Opcode::FunctionParameter => {
                     routine
                         .parameters
@@ -111,7 +114,7 @@ impl<'w> Outline<'w> {
     /// Takes an instruction outside all functions, and gives the routine that it starts, if any.
     fn add(&mut self, binary: &Binary, encoded: Encoded<'w>) -> Result<Option<Routine<'w>>> {
         let mut words = encoded.operands;
-        match encoded.opcode {
+        match encoded.opcode() {
             Opcode::Capability => {
                 let capability = words.case()?;
                 if !self.capabilities.contains(&capability) {
@@ -146,14 +149,14 @@ impl<'w> Outline<'w> {
             }
             Opcode::Function | Opcode::GraphARM => {
                 let [_, id] = words.take()?;
-                let line = self.declarations.last().copied().filter(|last| last.opcode == Opcode::Line);
+                let line = self.declarations.last().copied().filter(|last| last.opcode() == Opcode::Line);
                 return Ok(Some(Routine {
                     id: binary.check_id(id)?,
                     start: encoded,
                     line: line.filter(|line| line.end() == encoded.offset),
                     parameters: Vec::new(),
                     body: encoded.end()..encoded.end(),
-                    has_blocks: encoded.opcode == Opcode::GraphARM,
+                    has_blocks: encoded.opcode() == Opcode::GraphARM,
                 }));
             }
             Opcode::String | Opcode::Line | Opcode::NoLine => self.declarations.push(encoded),

@@ -9,10 +9,10 @@ use crate::prelude::*;
 impl<'w> Module<'w> {
     /// Notes which id an instruction declares, and names that if it is sure to be a symbol.
     pub fn announce(&mut self, encoded: Encoded<'w>) -> Result {
-        let instruction = grammar_of(encoded.opcode);
+        let instruction = encoded.instruction;
         let Some(id) = encoded.result() else { return Ok(()) };
         self.declarations.define(self.binary.check_id(id)?, encoded)?;
-        let kind = match encoded.opcode {
+        let kind = match encoded.opcode() {
             Opcode::Function => "fn",
             Opcode::GraphARM => "graph",
             Opcode::Variable | Opcode::UntypedVariableKHR => "var",
@@ -45,6 +45,10 @@ impl<'w> Module<'w> {
             return Ok(name);
         }
         match (self.global(id)?, self.declarations.get(id)) {
+            // Only this instruction can initialize the memory of a workgroup.
+            (_, Some(encoded)) if encoded.opcode() == Opcode::ConstantNull => {
+                self.create_global_value(b, id, encoded)
+            }
             (Global::Constant(value, ty), _) => {
                 let mut spec = GlobalValueOp::spec(b, self.name(id, "const"), "Constant", &[], ty);
                 spec.set_attr_of(GlobalValueOp::LITERALS, Attr::array(&[value]));
@@ -69,7 +73,7 @@ impl<'w> Module<'w> {
         id: u32,
         encoded: Encoded<'w>,
     ) -> Result<Name> {
-        let (instruction, mut words) = (grammar_of(encoded.opcode), encoded.operands);
+        let (instruction, mut words) = (encoded.instruction, encoded.operands);
         let ty = if instruction.has_type { self.ty(words.word()?)? } else { Type::NONE };
         words.word()?;
         let operands = self.operands(instruction.operands(), words)?;
@@ -81,7 +85,8 @@ impl<'w> Module<'w> {
 
     /// The name of a function or a graph.
     pub fn routine_name(&self, id: u32) -> Result<Name> {
-        let is_routine = |encoded: Encoded<'_>| matches!(encoded.opcode, Opcode::Function | Opcode::GraphARM);
+        let is_routine =
+            |encoded: Encoded<'_>| matches!(encoded.opcode(), Opcode::Function | Opcode::GraphARM);
         ensure!(self.declarations.get(id).is_some_and(is_routine), "%{id} is not a function");
         Ok(self.symbols[&id])
     }
@@ -98,7 +103,7 @@ impl<'w> Module<'w> {
                 .map(|parts| (ty, parts))
                 .ok_or_else(|| error!("%{id} is not the type of a function"))
         };
-        if routine.start.opcode == Opcode::GraphARM {
+        if routine.start.opcode() == Opcode::GraphARM {
             let entry_points =
                 self.outline.graph_entry_points.get(&routine.id).map_or(&[][..], Vec::as_slice);
             let mut spec = GraphARMOp::spec(b, name, signature(first_type)?.0);
@@ -127,17 +132,18 @@ impl<'w> Module<'w> {
     fn argument_attributes(&self, ty: Type, id: u32) -> Result<Attr> {
         use Decoration::{Aliased, AliasedPointer, RelaxedPrecision, Restrict, RestrictPointer};
         let mut others = self.decorations(id)?;
-        let assumed = assumed_aliasing(ty);
-        if others.is_empty() && assumed.is_none() {
+        let needed = aliasing_choices(ty);
+        if others.is_empty() && needed.is_none() {
             return Ok(Attr::EMPTY_DICTIONARY);
         }
-        let chief = [AliasedPointer, RestrictPointer, Aliased, Restrict, RelaxedPrecision].into_iter().find(
-            |chief| {
-                let key = Name::new(chief.attribute_name());
-                others.extract_if(.., |(name, _)| *name == key).next().is_some()
-            },
-        );
-        let chief = chief.or(assumed).map(|chief| (Name::new(Decoration::KEY), chief.attr()));
+        let any = [AliasedPointer, RestrictPointer, Aliased, Restrict, RelaxedPrecision];
+        let given = needed.as_ref().map_or(&any[..], |choices| choices).iter().copied().find(|chief| {
+            let key = Name::new(chief.attribute_name());
+            others.extract_if(.., |(name, _)| *name == key).next().is_some()
+        });
+        // The dialect wants to be told whether a physical pointer may alias. If the binary is silent, it may.
+        let chief = given.or(needed.map(|[aliased, _]| aliased));
+        let chief = chief.map(|chief| (Name::new(Decoration::KEY), chief.attr()));
         let others =
             (!others.is_empty()).then(|| (Name::new(ARGUMENT_DECORATIONS), Attr::dictionary(others)));
         Ok(Attr::dictionary(chief.into_iter().chain(others)))
@@ -147,9 +153,9 @@ impl<'w> Module<'w> {
     pub fn declare_entry_point(&mut self, b: &mut Builder<'_>, encoded: Encoded<'_>) -> Result {
         let mut words = encoded.operands;
         let model =
-            (encoded.opcode == Opcode::EntryPoint).then(|| words.case::<ExecutionModel>()).transpose()?;
+            (encoded.opcode() == Opcode::EntryPoint).then(|| words.case::<ExecutionModel>()).transpose()?;
         let function = self.routine_name(words.word()?)?;
-        if matches!(encoded.opcode, Opcode::ExecutionMode | Opcode::ExecutionModeId) {
+        if matches!(encoded.opcode(), Opcode::ExecutionMode | Opcode::ExecutionModeId) {
             return self.declare_execution_mode(b, function, words);
         }
         let name = words.text()?;
@@ -184,15 +190,5 @@ impl<'w> Module<'w> {
             ExecutionModeIdOp::build(b, function, mode, &ids);
         }
         Ok(())
-    }
-}
-
-/// The dialect wants to be told whether a physical pointer in an argument may alias. If the binary is silent, it may.
-fn assumed_aliasing(ty: Type) -> Option<Decoration> {
-    let is_physical = |pointer: PointerType| pointer.storage_class() == StorageClass::PhysicalStorageBuffer;
-    let pointer = PointerType::cast(ty)?;
-    match PointerType::cast(pointer.pointee()) {
-        Some(inner) => is_physical(inner).then_some(Decoration::AliasedPointer),
-        None => is_physical(pointer).then_some(Decoration::Aliased),
     }
 }

@@ -61,15 +61,15 @@ impl<'w> Module<'w> {
     pub fn declare_type(&mut self, b: &mut Builder<'_>, encoded: Encoded<'w>) -> Result {
         let mut words = encoded.operands;
         let id = words.word()?;
-        if encoded.opcode == Opcode::TypeStruct {
+        if encoded.opcode() == Opcode::TypeStruct {
             return self.declare_struct(id, encoded.offset, words);
         }
-        let ty = match self.dedicated_type(b, id, encoded.opcode, words)? {
+        let ty = match self.dedicated_type(b, id, encoded.opcode(), words)? {
             Some(ty) => checked(ty)?,
             None => {
                 let is_plain = self.outline.annotations_of(id).is_empty();
                 ensure!(is_plain, "decorations are not supported on this type");
-                let instruction = grammar_of(encoded.opcode);
+                let instruction = encoded.instruction;
                 let operands = self.operands(instruction.operands(), words)?;
                 let ids = self.attrs_for(b, &operands.ids)?;
                 let literals = Some(&operands.literals[..]).filter(|literals| !literals.is_empty());
@@ -284,14 +284,14 @@ impl<'w> Module<'w> {
         }
         let encoded = self.declarations.get(id).ok_or_else(|| error!("%{id} is never declared"))?;
         ensure!(depth < MAX_DEPTH, "%{id} depends on itself, or on too long a chain of declarations");
-        if encoded.opcode == Opcode::TypeStruct {
+        if encoded.opcode() == Opcode::TypeStruct {
             let ty = self.identified_struct(id, encoded.offset);
             return self.define_type(id, *ty);
         }
-        let (instruction, mut words) = (grammar_of(encoded.opcode), encoded.operands);
+        let (instruction, mut words) = (encoded.instruction, encoded.operands);
         let ty = instruction.has_type.then(|| words.word()).transpose()?;
         words.word()?;
-        let is_number = matches!(encoded.opcode, Opcode::Constant | Opcode::SpecConstant);
+        let is_number = matches!(encoded.opcode(), Opcode::Constant | Opcode::SpecConstant);
         let operands = (!is_number).then(|| self.operands(instruction.operands(), words)).transpose()?;
         for needed in ty.into_iter().chain(operands.unwrap_or_default().ids) {
             self.declare_ahead(b, needed, depth + 1)?;

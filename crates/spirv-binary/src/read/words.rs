@@ -12,6 +12,17 @@ pub fn at_word(offset: impl Display, error: Diagnostic) -> Diagnostic {
     error.prefixed(format_args!("word {offset}: "))
 }
 
+/// Says why the word at `offset`, with its `count` and its `opcode`, starts no instruction.
+#[cold]
+fn no_instruction(offset: usize, count: usize, opcode: u32) -> Diagnostic {
+    let error = match Opcode::from_u32(opcode) {
+        _ if count == 0 => error!("an instruction cannot be 0 words long"),
+        None => error!("there is no instruction with the opcode {opcode}"),
+        Some(_) => error!("the binary ends inside an instruction of {count} words"),
+    };
+    at_word(offset, error)
+}
+
 /// A binary whose header is sound, in this machine's byte order.
 pub struct Binary<'b> {
     pub words: Cow<'b, [u32]>,
@@ -48,16 +59,12 @@ impl<'b> Binary<'b> {
     #[inline]
     pub fn instruction_at(&self, offset: usize) -> Result<Encoded<'_>> {
         let (count, number) = ((self.words[offset] >> 16) as usize, self.words[offset] & 0xffff);
-        match (Opcode::from_u32(number), self.words.get(offset + 1..offset + count)) {
-            (Some(opcode), Some(operands)) => Ok(Encoded { offset, opcode, operands: Words(operands) }),
-            (opcode, _) => Err(at_word(
-                offset,
-                match opcode {
-                    _ if count == 0 => error!("an instruction cannot be 0 words long"),
-                    None => error!("there is no instruction with the opcode {number}"),
-                    Some(_) => error!("the binary ends inside an instruction of {count} words"),
-                },
-            )),
+        let instruction = Instruction::with_opcode(InstructionSet::Core, number);
+        match (instruction, self.words.get(offset + 1..offset + count)) {
+            (Some(instruction), Some(operands)) => {
+                Ok(Encoded { offset, instruction, operands: Words(operands) })
+            }
+            _ => Err(no_instruction(offset, count, number)),
         }
     }
 
@@ -103,11 +110,15 @@ impl<'b> Binary<'b> {
 #[derive(Clone, Copy)]
 pub struct Encoded<'w> {
     pub offset: usize,
-    pub opcode: Opcode,
+    pub instruction: &'static Instruction,
     pub operands: Words<'w>,
 }
 
 impl Encoded<'_> {
+    pub fn opcode(&self) -> Opcode {
+        Opcode::from_u32(self.instruction.opcode.into()).expect("it is a core instruction")
+    }
+
     /// The offset of the next instruction.
     pub fn end(&self) -> usize {
         self.offset + 1 + self.operands.0.len()
@@ -115,13 +126,13 @@ impl Encoded<'_> {
 
     /// The id that it defines.
     pub fn result(&self) -> Option<u32> {
-        let instruction = grammar_of(self.opcode);
-        self.operands.0.get(usize::from(instruction.has_type)).copied().filter(|_| instruction.has_result)
+        let Instruction { has_type, has_result, .. } = *self.instruction;
+        self.operands.0.get(usize::from(has_type)).copied().filter(|_| has_result)
     }
 
     #[cold]
     pub fn blame(&self, error: Diagnostic) -> Diagnostic {
-        at_word(self.offset, error.prefixed(format_args!("{}: ", grammar_of(self.opcode))))
+        at_word(self.offset, error.prefixed(format_args!("{}: ", self.instruction)))
     }
 }
 

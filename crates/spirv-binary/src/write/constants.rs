@@ -77,6 +77,9 @@ impl Writer<'_> {
     }
 
     pub fn declare_replicated(&mut self, value: Attr, ty: Type) -> Result<u32> {
+        if TensorArmType::cast(ty).is_some() && Some(value) == Attr::zero(ty.element_or_self()) {
+            return self.unique_value(Opcode::ConstantNull, ty, &[]);
+        }
         let member = Members::of(ty).and_then(|members| members.get(0));
         let member = member.ok_or_else(|| error!("{value} cannot be repeated to fill {ty}"))?;
         let part = if fills(value, member) {

@@ -4,6 +4,7 @@ use super::code::Code;
 use super::control::Flow;
 use super::decorations::Targets;
 use super::instruction::{Plan, Source};
+use super::parts::MarkedCode;
 use super::{Wanted, blame};
 use crate::prelude::*;
 
@@ -23,29 +24,13 @@ impl Id {
 /// A function whose ids are not yet those of the module.
 #[derive(Default)]
 pub struct Encoded {
-    words: Vec<u32>,
-    /// A bit for each word, which says whether that holds an [`Id`].
-    id_marks: Vec<u64>,
+    pub code: MarkedCode,
     /// Each with the first op that wants it. The first is the function's own symbol.
     pub wanted: Vec<(Wanted, Op)>,
     pub local_count: u32,
     /// The parameters have the first of the function's own ids.
     pub parameter_count: usize,
     pub decorated: Vec<(Targets<Id>, Op)>,
-}
-
-impl Encoded {
-    /// Gives the words, with each id replaced.
-    pub fn take_code(&mut self, resolve: impl Fn(Id) -> u32) -> Code {
-        for (words, mut marks) in self.words.chunks_mut(u64::BITS as usize).zip(self.id_marks.drain(..)) {
-            while marks != 0 {
-                let word = &mut words[marks.trailing_zeros() as usize];
-                *word = resolve(Id(*word));
-                marks &= marks - 1;
-            }
-        }
-        Code(std::mem::take(&mut self.words))
-    }
 }
 
 /// Instructions that hold [`Id`]s.
@@ -117,12 +102,9 @@ impl<'a> Encoder<'a> {
             None => self.graph(routine),
         };
         let (mut encoded, shift) = (std::mem::take(&mut self.encoded), self.head.code.0.len() as u32);
-        encoded.words = [&self.head.code.0[..], &self.body.code.0].concat();
-        encoded.id_marks = vec![0; encoded.words.len().div_ceil(u64::BITS as usize)];
         let in_body = self.body.id_positions.drain(..).map(|position| position + shift);
-        for position in self.head.id_positions.drain(..).chain(in_body) {
-            encoded.id_marks[(position / u64::BITS) as usize] |= 1 << (position % u64::BITS);
-        }
+        let words = [&self.head.code.0[..], &self.body.code.0].concat();
+        encoded.code = MarkedCode::new(words, self.head.id_positions.drain(..).chain(in_body));
         self.head.code.0.clear();
         self.body.code.0.clear();
         blame(self.ir, self.user, outcome).map(|()| encoded)

@@ -35,10 +35,6 @@ impl Plan {
     }
 }
 
-fn is(instruction: &Instruction, opcode: Opcode) -> bool {
-    instruction.set == InstructionSet::Core && instruction.opcode == opcode as u16
-}
-
 /// What takes the place of an id among the operands of an op.
 #[derive(Clone, Copy)]
 pub enum Source {
@@ -90,7 +86,7 @@ pub fn for_each_operand(
             (Kind::TypeId, _) => visit(Item::Id(Source::Module(Wanted::of_attr(attribute)?)))?,
             (Kind::Enum(kind), _) => {
                 let case = case(kind)?;
-                walk.enter_case(kind, case).and_then(|()| visit(Item::Word(case)))?;
+                walk.enter_case(kind, case).and_then(|()| visit(Item::Case(kind, case)))?;
             }
             (_, Some(words)) => words.iter().try_for_each(|&word| visit(Item::Word(word_of(word)?)))?,
             (_, None) => visit(Item::Word(word_of(attribute)?))?,
@@ -204,9 +200,8 @@ impl Encoder<'_> {
             })?;
         }
         if op.discardable_dictionary(ir) != Attr::EMPTY_DICTIONARY {
-            let has_stride =
-                !is_extended && Opcode::from_u32(instruction.opcode.into()).is_some_and(uses_pointer_stride);
-            let pointer_type = has_stride.then(|| self.want(Wanted::Type(op.operand(ir, 0).ty(ir))));
+            let pointer_type =
+                uses_pointer_stride(instruction).then(|| self.want(Wanted::Type(op.operand(ir, 0).ty(ir))));
             self.encoded.decorated.push((Targets { result, pointer_type }, op));
         }
         self.body.code.end(start)
@@ -239,7 +234,7 @@ impl Encoder<'_> {
             Item::Id(Source::Value(value)) => self.value(value),
             Item::Id(Source::Module(wanted)) => self.want(wanted),
             Item::Set(name) => self.want(Wanted::Set(name)),
-            Item::Word(word) => {
+            Item::Word(word) | Item::Case(_, word) => {
                 self.body.code.0.push(word);
                 return Ok(());
             }

@@ -13,10 +13,6 @@ pub struct Buffers {
     is_explicit: bool,
 }
 
-fn is_block(ty: StructType) -> bool {
-    ty.decorations().any(|it| matches!(it.decoration, Decoration::Block | Decoration::BufferBlock))
-}
-
 impl Buffers {
     pub fn note_pointer(&mut self, pointer: PointerType, is_variable: bool) {
         use StorageClass::{PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform};
@@ -26,7 +22,7 @@ impl Buffers {
     }
 
     pub fn note_struct(&mut self, ty: StructType) {
-        self.is_explicit |= is_block(ty);
+        self.is_explicit |= ty.is_block();
         let element = |&ty: &Type| match Members::of(ty)? {
             Members::Alike(element, _) => Some(element),
             Members::Listed(_) => None,
@@ -41,7 +37,7 @@ impl Buffers {
         let mut seen = FxHashSet::default();
         let blocks = self.candidates.into_iter().filter(|&(ty, is_variable)| {
             (is_variable || !self.is_explicit && !self.parts.contains(&*ty))
-                && !is_block(ty)
+                && !ty.is_block()
                 && seen.insert(*ty)
         });
         blocks.map(|(ty, _)| ty).collect()

@@ -1,7 +1,7 @@
 //! From IR to a binary.
 //!
 //! Each function is first encoded by itself, with ids of its own and a list of what it [wants](Wanted) from the module.
-//! The module is then written in order, and the ids are replaced as each function is copied into it.
+//! The module is then declared in order, and the ids are replaced as the functions are copied into it.
 
 mod blocks;
 mod code;
@@ -12,6 +12,7 @@ mod function;
 mod instruction;
 mod interfaces;
 mod module;
+mod parts;
 mod symbols;
 mod types;
 
@@ -105,5 +106,5 @@ fn is_routine(ir: &Ir, op: Op) -> bool {
 
 /// Puts an error at `op`, unless it has a place already.
 fn blame<T>(ir: &Ir, op: Op, outcome: Result<T>) -> Result<T> {
-    outcome.map_err(|error| if error.has_place() { error } else { op.blame(ir, error) })
+    outcome.map_err(|error| op.blame(ir, error))
 }

@@ -1,8 +1,9 @@
-//! The module: its sections, its ids, and how functions are copied into it.
+//! The module: its sections, its ids, and how functions are added to it.
 
 use super::code::{Code, text_words};
-use super::function::{Encoded, Id};
+use super::function::Encoded;
 use super::interfaces::Buffers;
+use super::parts::{self, Numbering, Part};
 use super::types::OpenStructs;
 use super::{Wanted, blame, is_routine};
 use crate::prelude::*;
@@ -23,10 +24,10 @@ pub struct Sections {
     pub names: Code,
     pub decorations: Code,
     pub declarations: Code,
-    pub imported_functions: Vec<Code>,
-    pub functions: Vec<Code>,
+    pub imported_functions: Vec<Part>,
+    pub functions: Vec<Part>,
     pub graph_entry_points: Code,
-    pub graphs: Vec<Code>,
+    pub graphs: Vec<Part>,
 }
 
 pub struct Writer<'a> {
@@ -84,7 +85,7 @@ impl<'a> Writer<'a> {
         let header: [u32; HEADER_WORDS] =
             [spirv::MAGIC_NUMBER, 1 << 16 | (version.value() as u32) << 8, GENERATOR, self.last_id + 1, 0];
         let all = self.sections;
-        let mut parts = vec![
+        let sections = [
             Code(header.into()),
             all.requirements,
             all.imports,
@@ -96,14 +97,11 @@ impl<'a> Writer<'a> {
             all.decorations,
             all.declarations,
         ];
-        parts.extend(
-            [all.imported_functions, all.functions, vec![all.graph_entry_points], all.graphs]
-                .into_iter()
-                .flatten(),
-        );
-        let mut bytes: Vec<[u8; 4]> = Vec::with_capacity(parts.iter().map(|part| part.0.len()).sum());
-        parts.into_iter().for_each(|part| bytes.extend(part.0.into_iter().map(u32::to_le_bytes)));
-        Ok(bytes.into_flattened())
+        let routines =
+            [all.imported_functions, all.functions, vec![all.graph_entry_points.into()], all.graphs];
+        let in_order: Vec<_> =
+            sections.into_iter().map(Part::from).chain(routines.into_iter().flatten()).collect();
+        Ok(parts::join(&in_order, ir.context().uses_threads()))
     }
 
     fn requirements(&mut self) -> Result<Version> {
@@ -203,7 +201,7 @@ impl<'a> Writer<'a> {
     pub fn push_item(&mut self, words: &mut Vec<u32>, item: Item<Wanted>) -> Result {
         match item {
             Item::Id(wanted) => words.push(self.id(wanted)?),
-            Item::Word(word) => words.push(word),
+            Item::Word(word) | Item::Case(_, word) => words.push(word),
             Item::Text(text) => words.extend(text_words(text.bytes())?),
             Item::Set(name) => words.push(self.id(Wanted::Set(name))?),
             Item::Number(value) => bail!("{value} cannot be an operand here"),
@@ -223,30 +221,28 @@ impl<'a> Writer<'a> {
         for_each_item(grammar, ids, literals, |item| self.push_item(&mut words, item)).map(|()| words)
     }
 
-    /// Copies a function or a graph into its section, with the ids that it has in the module.
-    fn link(&mut self, op: Op, mut routine: Encoded) -> Result {
+    /// Adds a function or a graph to its section, with the ids that it has in the module.
+    fn link(&mut self, op: Op, routine: Encoded) -> Result {
         let ir = self.ir;
-        let wanted: Vec<u32> = routine
-            .wanted
-            .iter()
-            .map(|&(wanted, user)| blame(ir, user, self.id(wanted)))
-            .collect::<Result<_>>()?;
-        let first_local = self.last_id + 1;
+        let wanted = routine.wanted.iter().map(|&(wanted, user)| blame(ir, user, self.id(wanted)));
+        let wanted = wanted.collect::<Result<_>>()?;
+        let numbering = Numbering { wanted, first_local: self.last_id + 1 };
         self.last_id += routine.local_count;
-        let resolve = |id: Id| id.wanted_position().map_or(first_local + id.0, |position| wanted[position]);
 
-        let is_graph = op.is::<GraphARMOp>(ir);
+        self.describe_routine(
+            op,
+            numbering.wanted[0],
+            (numbering.first_local..).take(routine.parameter_count),
+        )?;
+        for (targets, user) in routine.decorated {
+            blame(ir, user, self.decorate_result(user, targets.map(|id| numbering.resolve(id))))?;
+        }
         let section = match op.region(ir, 0).is_empty(ir) {
-            _ if is_graph => &mut self.sections.graphs,
+            _ if op.is::<GraphARMOp>(ir) => &mut self.sections.graphs,
             true => &mut self.sections.imported_functions,
             false => &mut self.sections.functions,
         };
-        section.push(routine.take_code(resolve));
-
-        self.describe_routine(op, wanted[0], (first_local..).take(routine.parameter_count))?;
-        for (id, user) in routine.decorated {
-            blame(ir, user, self.decorate_result(user, id.map(resolve)))?;
-        }
+        section.push(Part(routine.code, numbering));
         Ok(())
     }
 }

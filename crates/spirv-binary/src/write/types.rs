@@ -23,8 +23,7 @@ impl OpenStructs {
                 continue;
             }
             match (Members::of(ty), PointerType::cast(ty)) {
-                (Some(Members::Listed(members)), _) => pending.extend(members),
-                (Some(Members::Alike(element, _)), _) => pending.push(element),
+                (Some(members), _) => pending.extend(members.types()),
                 (None, pointer) => pending.extend(pointer.map(PointerType::pointee)),
             }
         }

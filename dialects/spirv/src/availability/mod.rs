@@ -1,8 +1,9 @@
 //! What ops and types require of a target, and what a target offers.
 
-pub mod grammar;
+pub(crate) mod grammar;
 mod requirements;
 mod target;
+mod types;
 mod versions;
 
 pub use requirements::{Requirement, Requirements};

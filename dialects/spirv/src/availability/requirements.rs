@@ -3,10 +3,12 @@
 use terrace_api::prelude::*;
 
 use super::grammar::{self, Needs};
+use super::types::*;
 use super::versions;
-use crate::constraints::{component, pointee};
+use crate::constraints::component;
 use crate::enums::*;
-use crate::grammar::{Instruction, InstructionSet};
+use crate::grammar::{GrammarEnum, Instruction, InstructionSet, Kind};
+use crate::verify::constant_integer;
 use crate::*;
 
 /// One thing that a target must offer.
@@ -28,7 +30,7 @@ pub struct Requirements {
     found: Vec<Requirement>,
     defs: FxHashSet<&'static OpDef>,
     attrs: FxHashSet<Attr>,
-    keys: FxHashSet<Name>,
+    decorations: FxHashSet<(Name, Attr)>,
     types: FxHashSet<(Type, Option<StorageClass>)>,
 }
 
@@ -40,12 +42,12 @@ impl Requirements {
         }
         self.particulars(ir, op);
         op.inherent_slots(ir).flatten().for_each(|attr| self.attribute(attr));
-        op.attr(ir, "literals")
-            .and_then(Attr::as_array)
-            .unwrap_or_default()
-            .iter()
-            .for_each(|&it| self.literal(it));
-        self.decorations(ir, op);
+        if let Some(derived) = op.cast::<InstructionOp>(ir) {
+            self.derived_operands(ir, derived);
+        }
+        op.discardable_attrs(ir).iter().for_each(|&(key, value)| self.decoration_attribute(key, value));
+        self.memory_scopes(ir, op);
+        self.variable_pointers(ir, op);
         let only_moves = op.is::<LoadOp>(ir)
             || op.is::<StoreOp>(ir)
             || op.is::<FConvertOp>(ir)
@@ -55,13 +57,32 @@ impl Requirements {
                 self.ty(ty);
             }
         }
-        let declared = op.cast::<GlobalVariableOp>(ir).map(|global| global.r#type(ir));
-        declared.or_else(|| spec_constant_type(ir, op)).into_iter().for_each(|ty| self.ty(ty));
+        if let Some(global) = op.cast::<GlobalVariableOp>(ir) {
+            self.global_variable(ir, global);
+        }
+        spec_constant_type(ir, op).into_iter().for_each(|ty| self.ty(ty));
         if let Some(function) = op.interface::<dyn FunctionLike>(ir) {
-            let (inputs, results) = function.callable_types(ir);
-            inputs.iter().chain(results).for_each(|&ty| self.ty(ty));
+            self.signature(ir, &*function);
         }
         std::mem::take(&mut self.found)
+    }
+
+    fn global_variable(&mut self, ir: &Ir, global: GlobalVariableOp) {
+        global.attr_of(ir, GlobalVariableOp::BUILT_IN).into_iter().for_each(|value| self.built_in(value));
+        self.ty(global.r#type(ir));
+        let needed = PointerType::cast(global.r#type(ir)).and_then(variable_capability);
+        needed.into_iter().for_each(|capability| self.capability(capability));
+    }
+
+    fn signature(&mut self, ir: &Ir, function: &dyn FunctionLike) {
+        let (inputs, results) = function.callable_types(ir);
+        inputs.iter().chain(results).for_each(|&ty| self.ty(ty));
+        for index in 0..inputs.len() {
+            let attributes = function.part_attrs(ir, SignaturePart::Argument, index);
+            attributes.get(Decoration::KEY).into_iter().for_each(|chief| self.attribute(chief));
+            let others = attributes.get(ARGUMENT_DECORATIONS).and_then(Attr::as_dictionary);
+            others.unwrap_or_default().iter().for_each(|&(key, value)| self.decoration_attribute(key, value));
+        }
     }
 
     fn capability(&mut self, capability: Capability) {
@@ -96,6 +117,9 @@ impl Requirements {
 
     fn instruction(&mut self, instruction: &Instruction) {
         match instruction.set {
+            InstructionSet::Glsl if instruction.name().starts_with("InterpolateAt") => {
+                return self.capability(Capability::InterpolationFunction);
+            }
             InstructionSet::Glsl => return self.capability(Capability::Shader),
             InstructionSet::OpenCl => return self.capability(Capability::Kernel),
             // Which of its capabilities this needs depends on its operands.
@@ -132,9 +156,20 @@ impl Requirements {
                 Some(_) => AtomicFloat64AddEXT,
                 None => AtomicFloat16VectorNV,
             }),
-            "ImageRead" if lacks_format => self.any_capability(&[StorageImageReadWithoutFormat, Kernel]),
+            "ImageRead" | "ImageSparseRead" if lacks_format => {
+                self.any_capability(&[StorageImageReadWithoutFormat, Kernel])
+            }
             "ImageWrite" if lacks_format => self.any_capability(&[StorageImageWriteWithoutFormat, Kernel]),
             "Select" => self.found.extend(since_1_4(Members::of(result).is_some() && !first.is_vector())),
+            "Bitcast" if first.is_vector() || result.is_vector() => {
+                // The older extension for physical buffers turns their pointers only into scalars.
+                let is_buffer = |ty| PointerType::cast(ty).is_some_and(PointerType::is_physical_buffer);
+                let extension = Requirement::Extension(vec![Extension::KhrPhysicalStorageBuffer]);
+                self.found.extend((is_buffer(first) || is_buffer(result)).then_some(extension));
+            }
+            "AccessChain" | "InBoundsAccessChain" => {
+                PointerType::cast(first).into_iter().for_each(|base| self.access_chain(ir, op, base));
+            }
             "CopyMemory" => self.found.extend(since_1_4(op.attr(ir, "source_memory_access").is_some())),
             "EntryPoint" => op.for_each_referenced_symbol(ir, |symbol| {
                 let global = symbol.cast::<GlobalVariableOp>(ir);
@@ -150,12 +185,85 @@ impl Requirements {
         }
     }
 
-    /// The literals of an instruction that has no op of its own.
-    fn literal(&mut self, literal: Attr) {
-        if literal.as_bytes().is_some_and(|set| set.starts_with(b"NonSemantic.")) {
-            self.found.push(Requirement::Extension(vec![Extension::KhrNonSemanticInfo]));
+    fn access_chain(&mut self, ir: &Ir, op: Op, base: PointerType) {
+        let is_non_uniform = || op.attr(ir, "non_uniform").is_some();
+        non_uniform_indexing(base)
+            .filter(|_| is_non_uniform())
+            .into_iter()
+            .for_each(|it| self.capability(it));
+        if !matches!(base.storage_class(), StorageClass::Input | StorageClass::Output) {
+            return;
         }
-        self.attribute(literal);
+        let mut ty = base.pointee();
+        for index in op.iter_operands(ir).skip(1) {
+            let position = constant_integer(index, ir);
+            let decorations = StructType::cast(ty).into_iter().flat_map(StructType::member_decorations);
+            let of_member = decorations.filter(|&(member, _)| Some(member.into()) == position);
+            of_member.for_each(|(_, decorated)| self.decoration(decorated));
+            let Ok(part) = pointed_part(ir, ty, [index]) else { break };
+            ty = part;
+        }
+    }
+
+    /// The literals of an instruction that has no op of its own.
+    fn derived_operands(&mut self, ir: &Ir, op: InstructionOp) {
+        let Some(instruction) = Instruction::of(op.def(ir)) else { return };
+        let literals = op.literals(ir).unwrap_or_default();
+        // The verifier has seen that they fit.
+        _ = for_each_item(instruction.operands(), op.iter_operands(ir), literals, |item| {
+            match item {
+                Item::Case(kind, value) => self.enum_value(kind.def(), value.into()),
+                Item::Set(name) => self.instruction_set(&name.as_str()),
+                _ => {}
+            }
+            Ok(())
+        });
+    }
+
+    /// A vendor's set is named after its extension.
+    fn instruction_set(&mut self, name: &str) {
+        let non_semantic = name.starts_with("NonSemantic.").then_some(Extension::KhrNonSemanticInfo);
+        let extension = non_semantic.or_else(|| Extension::from_name(name));
+        self.found.extend(extension.map(|extension| Requirement::Extension(vec![extension])));
+    }
+
+    /// Without physical addressing, it is an option to choose between pointers, or to pass one into a buffer.
+    fn variable_pointers(&mut self, ir: &Ir, op: Op) {
+        let chooses = op.is::<SelectOp>(ir) || op.is::<ReturnValueOp>(ir) || op.successor_count(ir) > 0;
+        if !chooses && !op.is::<FunctionCallOp>(ir) {
+            return;
+        }
+        let is_logical = || {
+            let model = op.enclosing::<ModuleOp>(ir).map(|module| module.addressing_model(ir));
+            matches!(model, Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
+        };
+        let pointers = op.iter_operands(ir).filter_map(|operand| PointerType::cast(operand.ty(ir)));
+        for pointer in pointers.filter(|_| is_logical()) {
+            match pointer.storage_class() {
+                StorageClass::StorageBuffer => self.capability(Capability::VariablePointersStorageBuffer),
+                StorageClass::Workgroup if chooses => self.capability(Capability::VariablePointers),
+                _ => {}
+            }
+        }
+    }
+
+    /// Under Vulkan's memory model, the scope of the whole device is an option.
+    fn memory_scopes(&mut self, ir: &Ir, op: Op) {
+        let is_device = match op.cast::<InstructionOp>(ir).and_then(|op| Instruction::of(op.def(ir))) {
+            None => op.inherent_slots(ir).any(|slot| slot == Some(Scope::Device.attr())),
+            Some(instruction) => {
+                let kinds = instruction.operands().iter().map(|it| it.kind).filter(|kind| kind.is_value());
+                kinds.zip(op.iter_operands(ir)).any(|(kind, value)| {
+                    kind == Kind::EnumId(GrammarEnum::of::<Scope>())
+                        && constant_integer(value, ir) == Some(Scope::Device.value() as i64)
+                })
+            }
+        };
+        if is_device
+            && op.enclosing::<ModuleOp>(ir).is_some_and(|it| it.memory_model(ir) == MemoryModel::Vulkan)
+        {
+            self.capability(Capability::VulkanMemoryModelDeviceScope);
+        }
     }
 
     fn attribute(&mut self, attr: Attr) {
@@ -165,24 +273,48 @@ impl Requirements {
         if let Some(linkage) = LinkageAttributesAttr::cast(attr) {
             return self.case(linkage.linkage_type());
         }
-        match grammar::enum_value(attr) {
-            Some((def, flags)) if def.separator.is_some() => {
-                let each = (0..32).map(|bit| flags & 1 << bit).filter(|&flag| flag != 0);
-                each.for_each(|flag| self.value_of(def, flag));
-            }
-            Some((def, value)) => self.value_of(def, value),
-            None => {}
+        grammar::enum_value(attr).into_iter().for_each(|(def, value)| self.enum_value(def, value));
+    }
+
+    fn enum_value(&mut self, def: &EnumDef, value: u64) {
+        if def.separator.is_none() {
+            return self.value_of(def, value);
+        }
+        let flags = (0..32).map(|bit| value & 1 << bit).filter(|&flag| flag != 0);
+        flags.for_each(|flag| self.value_of(def, flag));
+    }
+
+    /// An attribute of an op or an argument, which may be a decoration.
+    fn decoration_attribute(&mut self, key: Name, value: Attr) {
+        if self.decorations.insert((key, value))
+            && let Some(decoration) = Decoration::from_attribute_name(&key.as_str())
+        {
+            self.decoration(Decorated { decoration, value: Some(value) });
         }
     }
 
-    fn decorations(&mut self, ir: &Ir, op: Op) {
-        let built_in = op.cast::<GlobalVariableOp>(ir).and_then(|global| global.built_in(ir));
-        built_in.and_then(|name| BuiltIn::from_name(&name.as_str())).into_iter().for_each(|it| self.case(it));
-        for &(key, _) in op.discardable_attrs(ir) {
-            if self.keys.insert(key) {
-                Decoration::from_attribute_name(&key.as_str()).into_iter().for_each(|it| self.case(it));
-            }
+    fn decoration(&mut self, Decorated { decoration, value }: Decorated) {
+        self.case(decoration);
+        match (decoration, value) {
+            (Decoration::BufferBlock, _) => self.found.push(Requirement::AtMost(Version::V1_3)),
+            (Decoration::BuiltIn, Some(value)) => self.built_in(value),
+            (_, Some(value)) => self.attribute(value),
+            _ => {}
         }
+    }
+
+    fn built_in(&mut self, value: Attr) {
+        built_in_of(value).into_iter().for_each(|built_in| self.case(built_in));
+    }
+
+    fn structure(&mut self, ty: StructType) {
+        // Every block of vertex data declares these, so only an access chain to one counts.
+        let is_optional = |it: &Decorated| {
+            let built_in = it.value.filter(|_| it.decoration == Decoration::BuiltIn).and_then(built_in_of);
+            matches!(built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
+        };
+        let all = ty.member_decorations().map(|(_, decorated)| decorated).chain(ty.decorations());
+        all.filter(|it| !is_optional(it)).for_each(|decorated| self.decoration(decorated));
     }
 
     fn case<E: EnumSpec>(&mut self, case: E) {
@@ -214,7 +346,9 @@ impl Requirements {
         } else if let Some(image) = ImageType::cast(ty) {
             self.case(image.dim());
             self.case(image.format());
-            image_capability(image).into_iter().for_each(|capability| self.capability(capability));
+            image_capabilities(image).iter().for_each(|&capability| self.capability(capability));
+        } else if let Some(structure) = StructType::cast(ty) {
+            self.structure(structure);
         } else if let Some(matrix) = CooperativeMatrixType::cast(ty) {
             self.capability(Capability::CooperativeMatrixKHR);
             if matrix.element() == Type::BF16 {
@@ -237,65 +371,7 @@ fn is_uniform_pointer(ty: Type) -> bool {
     PointerType::cast(ty).is_some_and(|pointer| pointer.storage_class() == StorageClass::Uniform)
 }
 
-/// Where the parts of `ty` lie, if it lies in `outer`. `BufferBlock` is the older way to declare a storage buffer.
-fn storage_inside(ty: Type, outer: Option<StorageClass>) -> Option<StorageClass> {
-    let mut decorations = StructType::cast(ty).into_iter().flat_map(StructType::decorations);
-    if decorations.any(|it| it.decoration == Decoration::BufferBlock) {
-        return Some(StorageClass::StorageBuffer);
-    }
-    PointerType::cast(ty).map(PointerType::storage_class).or(outer)
-}
-
-fn parts(ty: Type) -> Types {
-    match Members::of(ty) {
-        Some(Members::Listed(members)) => members.into(),
-        Some(Members::Alike(element, _)) => smallvec![element],
-        None => pointee(ty)
-            .or_else(|| SampledImageType::cast(ty).map(|sampled| *sampled.image()))
-            .or_else(|| ImageType::cast(ty).map(ImageType::element))
-            .into_iter()
-            .collect(),
-    }
-}
-
-/// What an image needs beyond what its dimensionality and format do.
-fn image_capability(image: ImageType) -> Option<Capability> {
-    let is_storage = image.sampler_use() == ImageSamplerUse::NoSampler;
-    Some(match (image.dim(), image.arrayed(), is_storage) {
-        (Dim::Cube, ImageArrayed::Arrayed, false) => Capability::SampledCubeArray,
-        (Dim::Cube, ImageArrayed::Arrayed, true) => Capability::ImageCubeArray,
-        (Dim::Dim1D, _, true) => Capability::Image1D,
-        (Dim::Buffer, _, true) => Capability::ImageBuffer,
-        (Dim::Rect, _, true) => Capability::ImageRect,
-        (Dim::Dim2D, _, true) if image.sampling() == ImageSampling::MultiSampled => {
-            Capability::StorageImageMultisample
-        }
-        _ => return None,
-    })
-}
-
-/// Narrow numbers that only lie in an interface need less than those that are computed with.
-fn data_capability(ty: Type, storage: Option<StorageClass>) -> Option<Capability> {
-    use Capability::*;
-    use StorageClass::{Input, Output, PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform};
-    Some(match (ty.bit_width(), storage) {
-        _ if ty == Type::BF16 => BFloat16TypeKHR,
-        (Some(8), Some(PushConstant)) => StoragePushConstant8,
-        (Some(16), Some(PushConstant)) => StoragePushConstant16,
-        (Some(8), Some(StorageBuffer | PhysicalStorageBuffer)) => StorageBuffer8BitAccess,
-        (Some(16), Some(StorageBuffer | PhysicalStorageBuffer)) => StorageBuffer16BitAccess,
-        (Some(8), Some(Uniform)) => UniformAndStorageBuffer8BitAccess,
-        (Some(16), Some(Uniform)) => StorageUniform16,
-        (Some(16), Some(Input | Output)) => StorageInputOutput16,
-        (Some(16), _) if ty.is_float() => Float16,
-        (Some(64), _) if ty.is_float() => Float64,
-        (Some(8), _) => Int8,
-        (Some(16), _) => Int16,
-        (Some(64), _) => Int64,
-        _ if component_count(ty) > 4 => Vector16,
-        _ if RuntimeArrayType::cast(ty).is_some() => Shader,
-        _ if MatrixType::cast(ty).is_some() => Matrix,
-        _ if TensorArmType::cast(ty).is_some() => TensorsARM,
-        _ => return None,
-    })
+/// A variable names its built-in, and a member of a struct may number it.
+fn built_in_of(value: Attr) -> Option<BuiltIn> {
+    case_of(BuiltIn::DEF, value).ok().and_then(|case| BuiltIn::from_value(case.into()))
 }

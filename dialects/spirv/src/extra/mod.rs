@@ -7,6 +7,7 @@ mod required;
 mod verify;
 
 pub(crate) use derived::op_named;
+pub(crate) use operands::case_of;
 pub use operands::{Item, for_each_item, word_of};
 use terrace_api::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 
-use super::grammar::{Instruction, InstructionSet, Kind, Operand, OperandWalk};
+use super::grammar::{GrammarEnum, Instruction, InstructionSet, Kind, Operand, OperandWalk};
 
 /// One operand, ready to be encoded.
 pub enum Item<Id> {
@@ -10,6 +10,8 @@ pub enum Item<Id> {
     Id(Id),
     /// A word.
     Word(u32),
+    /// A case of an enum, or a set of flags.
+    Case(GrammarEnum, u32),
     /// A string.
     Text(Name),
     /// The name of an instruction set.
@@ -24,6 +26,7 @@ impl<Id> Item<Id> {
         Ok(match self {
             Self::Id(id) => Item::Id(change(id)?),
             Self::Word(word) => Item::Word(word),
+            Self::Case(kind, value) => Item::Case(kind, value),
             Self::Text(text) => Item::Text(text),
             Self::Set(name) => Item::Set(name),
             Self::Number(value) => Item::Number(value),
@@ -39,7 +42,7 @@ pub fn word_of(literal: Attr) -> Result<u32> {
 }
 
 /// The value of a case that is given by its name, its attribute or its number.
-fn case_of(def: &EnumDef, literal: Attr) -> Result<u32> {
+pub(crate) fn case_of(def: &EnumDef, literal: Attr) -> Result<u32> {
     let Some(names) = literal.as_str() else {
         return def.value(literal).map_or_else(|| word_of(literal), |value| Ok(value as u32));
     };
@@ -82,7 +85,7 @@ pub fn for_each_item<Id>(
             Kind::Enum(kind) => {
                 let value = case_of(kind.def(), literal)?;
                 walk.enter_case(kind, value)?;
-                Item::Word(value)
+                Item::Case(kind, value)
             }
             _ => Item::Word(word_of(literal)?),
         })?;

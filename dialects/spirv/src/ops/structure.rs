@@ -4,11 +4,12 @@ use terrace_api::prelude::*;
 
 use crate::constraints::*;
 use crate::enums::{
-    AddressingModel, ExecutionMode, ExecutionModel, FunctionControl, MemoryModel, StorageClass,
+    AddressingModel, Decoration, ExecutionMode, ExecutionModel, FunctionControl, MemoryModel, StorageClass,
 };
 use crate::syntax::{Unquoted, structure as syntax};
+use crate::verify::memory::holds_physical_pointer;
 use crate::verify::{in_function, in_module, structure as verify};
-use crate::{GlobalValueOp, I32ArrayAttr, LinkageAttributesAttr, PointerType, VerCapExtAttr};
+use crate::{ArrayType, GlobalValueOp, I32ArrayAttr, LinkageAttributesAttr, PointerType, VerCapExtAttr};
 
 /// Accepts an array of symbol references.
 pub type SymbolRefArrayAttr = ArrayOf<SymbolRefAttr>;
@@ -46,7 +47,8 @@ ops! { dialect "spirv" as STRUCTURE_OPS;
         verify(in_module) format(fn execution_mode "" custom(syntax::FURTHER_WORDS, values) attr_dict)
     }
 
-    /// A variable outside all functions. Its type is that of a pointer to it.
+    /// A variable outside all functions. Its type is that of a pointer to it. It may start as the value of a
+    /// specialization constant, or as the address of another variable.
     GlobalVariableOp = "GlobalVariable" {
         attributes(
             type: TypeAttr, sym_name: SymbolNameAttr, initializer: optional FlatSymbolRefAttr, location: optional I32Attr,
@@ -126,6 +128,19 @@ impl GlobalVariableOp {
         let class = PointerType::cast(self.r#type(ir)).map(PointerType::storage_class);
         matches!(class, Some(StorageClass::Input | StorageClass::Output))
     }
+}
+
+/// The two decorations, the aliased one first, of which an argument of type `ty` needs one. That is so if it passes a
+/// pointer into a physical buffer.
+pub fn aliasing_choices(ty: Type) -> Option<[Decoration; 2]> {
+    use Decoration::{Aliased, AliasedPointer, Restrict, RestrictPointer};
+    let target = pointee(ty)?;
+    let (pointer, choices) = match pointee(target) {
+        Some(_) => (target, [AliasedPointer, RestrictPointer]),
+        None if ArrayType::cast(target).is_some() => (target, [Aliased, Restrict]),
+        None => (ty, [Aliased, Restrict]),
+    };
+    holds_physical_pointer(pointer).then_some(choices)
 }
 
 /// The type of `op`, if that is a specialization constant or a `spirv.GlobalValue`.

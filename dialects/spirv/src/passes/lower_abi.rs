@@ -4,8 +4,9 @@ use terrace_api::prelude::*;
 use terrace_rewrite::{Anchor, Pass, PassContext};
 
 use super::layout::with_layout;
+use super::retype::Retyper;
 use crate::availability::{TargetEnv, grammar};
-use crate::enums::{ExecutionMode, StorageClass, Version};
+use crate::enums::{Decoration, ExecutionMode, StorageClass, Version};
 use crate::*;
 
 /// Turns the bound arguments of entry points into global variables, and declares the entry points.
@@ -20,18 +21,20 @@ impl Pass for LowerAbiAttributes {
 
     fn run(&self, ir: &mut Ir, module: Op, _: &mut PassContext) -> Result {
         let target = TargetEnv::around(ir, module)?;
+        let inner_types = inner_types(ir, module);
+        let mut retyper = Retyper::new(target.version());
         for op in module.children(ir).collect::<Vec<_>>() {
             let b = &mut Builder::before(ir, op);
             let abi = op.attr(b, EntryPointAbiAttr::KEY).and_then(EntryPointAbiAttr::cast);
             let outcome = match (op.cast::<FuncOp>(b).zip(abi), op.cast::<GraphARMOp>(b)) {
-                (Some((function, abi)), _) => bind_arguments(b, module, function)
+                (Some((function, abi)), _) => bind_arguments(b, module, function, &inner_types, &mut retyper)
                     .and_then(|()| declare(b, module, function, abi, &target)),
                 (_, Some(graph)) if graph.entry_point(b) == Some(true) => bind_graph(b, module, graph),
                 _ => Ok(()),
             };
             outcome.map_err(|error| op.blame(ir, error))?;
         }
-        Ok(())
+        retyper.finish(ir, module)
     }
 }
 
@@ -58,86 +61,116 @@ fn add_global(
 ) -> Name {
     let name = module.unused_symbol_name(b, name);
     let global = GlobalVariableOp::build(b, *ty, name);
-    b.set_attr_of(global, GlobalVariableOp::DESCRIPTOR_SET, Attr::i32(binding.descriptor_set() as i32));
-    b.set_attr_of(global, GlobalVariableOp::BINDING, Attr::i32(binding.binding() as i32));
+    // Push constants are in no descriptor set.
+    if ty.storage_class() != StorageClass::PushConstant {
+        b.set_attr_of(global, GlobalVariableOp::DESCRIPTOR_SET, Attr::i32(binding.descriptor_set() as i32));
+        b.set_attr_of(global, GlobalVariableOp::BINDING, Attr::i32(binding.binding() as i32));
+    }
     name
 }
 
-/// The type of the variable that stands for an argument. A scalar gets a struct of its own.
-fn global_type(argument: Type, binding: InterfaceVarAbiAttr) -> Result<PointerType> {
-    let (pointee, class) = match (PointerType::cast(argument), binding.storage_class()) {
-        (Some(pointer), _) => (pointer.pointee(), pointer.storage_class()),
-        (None, Some(class)) => {
-            (*StructType::literal(&StructBody { members: vec![argument], ..StructBody::default() }), class)
-        }
-        (None, None) => {
+/// The variable that stands for an argument.
+struct Interface {
+    ty: PointerType,
+    /// If the argument is the one member of a struct that was made for it, a pointer to that member.
+    member: Option<PointerType>,
+}
+
+impl Interface {
+    /// A buffer is a struct, so anything else in one gets a struct of its own, and so does a scalar.
+    fn of(argument: Type, binding: InterfaceVarAbiAttr) -> Result<Self> {
+        use StorageClass::{PushConstant, StorageBuffer, Uniform};
+        let pointer = PointerType::cast(argument);
+        let Some(class) = pointer.map(PointerType::storage_class).or(binding.storage_class()) else {
             bail!("an argument of {argument} must be a pointer, or a scalar with a storage class")
+        };
+        let data = pointer.map_or(argument, PointerType::pointee);
+        let whole = |ty| Ok(Self { ty: PointerType::new(ty, class), member: None });
+        if let Some(structure) = StructType::cast(data) {
+            return whole(with_layout(structure, class)?);
         }
-    };
-    let is_buffer = StructType::cast(pointee).is_some();
-    Ok(PointerType::new(if is_buffer { with_layout(pointee)? } else { pointee }, class))
+        let is_buffer = matches!(class, PushConstant | StorageBuffer | Uniform) && !is_array_of_buffers(data);
+        if pointer.is_some() && !is_buffer {
+            return whole(data);
+        }
+        let wrapper = StructType::literal(&StructBody { members: vec![data], ..StructBody::default() });
+        let wrapper = with_layout(wrapper, class)?;
+        let member = Some(PointerType::new(type_at(wrapper, [0])?, class));
+        Ok(Self { ty: PointerType::new(wrapper, class), member })
+    }
+
+    /// A binary marks the struct of a buffer as a block, which no struct inside a buffer may be. So one that is also
+    /// among `inner_types` becomes a type of its own, by saying that it is a block.
+    fn apart_from(self, inner_types: &FxHashSet<Type>) -> Self {
+        let shared =
+            StructType::cast(self.ty.pointee()).filter(|ty| inner_types.contains(ty) && !ty.is_block());
+        let Some(mut body) = shared.map(StructType::body) else { return self };
+        body.decorations.push(Decorated { decoration: Decoration::Block, value: None });
+        Self { ty: PointerType::new(*StructType::literal(&body), self.ty.storage_class()), ..self }
+    }
+
+    /// Builds the pointer to the argument's data in the variable `name`.
+    fn address(&self, b: &mut Builder<'_>, name: Name) -> Value {
+        let whole = AddressOfOp::build(b, *self.ty, name).pointer(b);
+        let Some(member) = self.member else { return whole };
+        let zero = ConstantOp::build(b, Type::I32, Attr::i32(0)).constant(b);
+        AccessChainOp::build(b, *member, whole, &[zero]).component_ptr(b)
+    }
+}
+
+/// The types that will lie inside the structs of the module's bound arguments.
+fn inner_types(ir: &Ir, module: Op) -> FxHashSet<Type> {
+    let (mut inner, mut pending) = (FxHashSet::default(), Vec::new());
+    for function in module.children(ir).filter_map(|op| op.cast::<FuncOp>(ir)) {
+        for (index, &ty) in function.callable_types(ir).0.iter().enumerate() {
+            let binding = binding_of(&function, ir, SignaturePart::Argument, index);
+            pending.extend(binding.and_then(|binding| Interface::of(ty, binding)).map(|it| it.ty.pointee()));
+        }
+    }
+    while let Some(ty) = pending.pop() {
+        pending
+            .extend(Members::of(ty).into_iter().flat_map(Members::types).filter(|&part| inner.insert(part)));
+    }
+    inner
+}
+
+fn is_array_of_buffers(ty: Type) -> bool {
+    matches!(Members::of(ty), Some(Members::Alike(element, _)) if StructType::cast(element).is_some_and(StructType::is_block))
 }
 
 /// A kernel of OpenCL, whose arguments have no bindings, keeps them.
-fn bind_arguments(b: &mut Builder<'_>, module: Op, function: FuncOp) -> Result {
+fn bind_arguments(
+    b: &mut Builder<'_>,
+    module: Op,
+    function: FuncOp,
+    inner_types: &FxHashSet<Type>,
+    retyper: &mut Retyper,
+) -> Result {
     let inputs = function.callable_types(b).0;
     let bindings: Vec<_> =
         (0..inputs.len()).map(|index| binding_of(&function, b, SignaturePart::Argument, index)).collect();
     let Some(entry) = function.body(b).entry(b).filter(|_| bindings.iter().any(Result::is_ok)) else {
         return Ok(());
     };
-    let bindings: Vec<_> = bindings.into_iter().collect::<Result<_>>()?;
-    let types = inputs.iter().zip(&bindings).map(|(&ty, &binding)| global_type(ty, binding));
-    let (types, start) = (types.collect::<Result<Vec<_>>>()?, InsertPoint::start(b, entry));
-    let mut pointers = Vec::new();
-    for (index, (ty, binding)) in types.into_iter().zip(bindings).enumerate() {
-        let name = add_global(b, module, &format!("{}_arg_{index}", function.sym_name(b)), ty, binding);
+    let (start, mut pointers) = (InsertPoint::start(b, entry), Vec::new());
+    for (index, (&ty, binding)) in inputs.iter().zip(bindings).enumerate() {
+        let binding = binding?;
+        let interface = Interface::of(ty, binding)?.apart_from(inner_types);
+        let name =
+            add_global(b, module, &format!("{}_arg_{index}", function.sym_name(b)), interface.ty, binding);
         let argument = entry.argument(b, index);
         b.at(start, |b| {
-            let mut value = AddressOfOp::build(b, *ty, name).pointer(b);
-            if PointerType::cast(inputs[index]).is_some() {
-                pointers.push((value, inputs[index]));
+            let mut value = interface.address(b, name);
+            if PointerType::cast(ty).is_some() {
+                pointers.push((value, ty));
             } else {
-                let zero = ConstantOp::build(b, Type::I32, Attr::i32(0)).constant(b);
-                let member = AccessChainOp::build(
-                    b,
-                    *PointerType::new(inputs[index], ty.storage_class()),
-                    value,
-                    &[zero],
-                );
-                value = LoadOp::build(b, member.component_ptr(b)).value(b);
+                value = LoadOp::build(b, value).value(b);
             }
             b.replace_uses(argument, value);
         });
     }
     function.erase_arguments(b, &|_| true);
-    adapt_users(b, pointers);
-    Ok(())
-}
-
-/// Lets the users of pointers cope with the layout that those have got. Each comes with the type that it had.
-///
-/// An access chain just gives the new type in turn. Only other users get a cast, which Vulkan does not allow.
-fn adapt_users(b: &mut Builder<'_>, mut pending: Vec<(Value, Type)>) {
-    while let Some((pointer, old)) = pending.pop() {
-        let Some(new) = PointerType::cast(pointer.ty(b)).filter(|new| **new != old) else { continue };
-        for one in pointer.uses(b).collect::<Vec<_>>() {
-            let chain = one.op.cast::<AccessChainOp>(b);
-            match chain
-                .and_then(|chain| Some((chain, pointed_part(b, new.pointee(), chain.indices(b)).ok()?)))
-            {
-                Some((chain, part)) => {
-                    pending.push((chain.component_ptr(b), chain.component_ptr(b).ty(b)));
-                    b.set_type(chain.component_ptr(b), *PointerType::new(part, new.storage_class()));
-                }
-                None => {
-                    let cast =
-                        b.at(InsertPoint::before(one.op), |b| BitcastOp::build(b, old, pointer).result(b));
-                    b.set_operand(one.op, one.index, cast);
-                }
-            }
-        }
-    }
+    pointers.into_iter().try_for_each(|(pointer, old)| retyper.follow(b, pointer, old))
 }
 
 /// The variables that an entry point must list: those that it or its callees use, and before 1.4 only inputs and outputs.

@@ -2,6 +2,7 @@
 
 mod layout;
 mod lower_abi;
+mod retype;
 mod rewrite_inserts;
 mod update_vce;
 

@@ -38,8 +38,8 @@ pub fn parse_quoted<E: EnumSpec>(p: &mut Parser<'_>) -> Result<E> {
 
 /// Writes what [`parse_quoted`] reads. No name needs escaping.
 #[inline]
-pub fn print_quoted(value: impl EnumSpec, p: &mut AttrPrinter<'_>) {
-    value.print(p.text("\""));
+pub fn print_quoted<E: EnumSpec>(value: E, p: &mut AttrPrinter<'_>) {
+    E::DEF.write_names(value.value(), &mut p.text("\"").out);
     p.text("\"");
 }
 

@@ -29,10 +29,13 @@ pub fn print_constant(op: ConstantOp, ir: &Ir, p: &mut OpPrinter<'_>) {
 
 /// `%true`, `%cst5_i32`, `%cst_f32`, `%cst_vec_4xf32` or `%cst`.
 pub fn name_constant(op: ConstantOp, ir: &Ir, namer: &mut Namer<'_>) {
-    let (value, result) = (op.value(ir), op.constant(ir));
+    let result = op.constant(ir);
     let ty = result.ty(ir);
+    if ty == Type::F32 {
+        return namer.name_first_result(*op, ir, "cst_f32");
+    }
+    let value = op.value(ir);
     match (value.as_bool(), value.as_apint()) {
-        _ if ty == Type::F32 => namer.name_first_result(*op, ir, "cst_f32"),
         (Some(truth), _) => namer.name(result, truth),
         (_, Some(number)) if ty.is_unsigned_integer() => {
             namer.name(result, format_args!("cst{}_{ty}", number.to_u64().unwrap_or_default()));

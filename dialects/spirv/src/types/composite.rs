@@ -44,6 +44,14 @@ impl Members {
         }
     }
 
+    /// Their types, with just one for members that are alike.
+    pub fn types(self) -> Types {
+        match self {
+            Self::Alike(ty, _) => smallvec![ty],
+            Self::Listed(types) => types.into(),
+        }
+    }
+
     /// The type of the one at `index`, unless that is out of bounds.
     pub fn get(self, index: i64) -> Option<Type> {
         let index =

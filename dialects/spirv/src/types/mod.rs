@@ -71,6 +71,13 @@ types! { dialect "spirv";
     }
 }
 
+impl PointerType {
+    /// Whether it is an address in a buffer, which a shader can store and compute with.
+    pub fn is_physical_buffer(self) -> bool {
+        self.storage_class() == StorageClass::PhysicalStorageBuffer
+    }
+}
+
 impl ArrayType {
     /// The array of `length` elements.
     pub fn fixed(element: Type, length: u32, stride: u32) -> Self {
@@ -87,6 +94,11 @@ impl MatrixType {
     /// The length of a column.
     pub fn rows(self) -> u32 {
         component_count(self.column())
+    }
+
+    /// The type of a row.
+    pub fn row(self) -> Type {
+        Type::vector(&[self.columns().into()], self.element())
     }
 
     /// The type of one number.

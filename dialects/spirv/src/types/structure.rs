@@ -111,6 +111,16 @@ impl StructType {
         self.decorations_in(DECORATIONS).map(|(_, decorated)| decorated)
     }
 
+    /// Whether the whole has this decoration.
+    pub fn has_decoration(self, decoration: Decoration) -> bool {
+        self.decorations().any(|it| it.decoration == decoration)
+    }
+
+    /// Whether it is marked as all that a buffer, or another interface, holds.
+    pub fn is_block(self) -> bool {
+        self.has_decoration(Decoration::Block) || self.has_decoration(Decoration::BufferBlock)
+    }
+
     /// A copy of its body.
     pub fn body(self) -> StructBody {
         StructBody {

@@ -28,11 +28,6 @@ fn matrix_of(value: Value, ir: &Ir) -> MatrixType {
     MatrixType::cast(value.ty(ir)).expect("the signature asks for a matrix")
 }
 
-/// The type of a row of `matrix`.
-fn row_of(matrix: MatrixType) -> Type {
-    Type::vector(&[matrix.columns().into()], matrix.element())
-}
-
 pub fn matrix_times_scalar(op: MatrixTimesScalarOp, ir: &Ir) -> Result {
     let matrix = op.matrix(ir).ty(ir);
     let element = MatrixType::cast(matrix).map_or(matrix.element_or_self(), MatrixType::element);
@@ -41,25 +36,25 @@ pub fn matrix_times_scalar(op: MatrixTimesScalarOp, ir: &Ir) -> Result {
 
 pub fn matrix_times_vector(op: MatrixTimesVectorOp, ir: &Ir) -> Result {
     let matrix = matrix_of(op.matrix(ir), ir);
-    expect_type("the vector", op.vector(ir).ty(ir), row_of(matrix))?;
+    expect_type("the vector", op.vector(ir).ty(ir), matrix.row())?;
     expect_type("the result", op.result(ir).ty(ir), matrix.column())
 }
 
 pub fn vector_times_matrix(op: VectorTimesMatrixOp, ir: &Ir) -> Result {
     let matrix = matrix_of(op.matrix(ir), ir);
     expect_type("the vector", op.vector(ir).ty(ir), matrix.column())?;
-    expect_type("the result", op.result(ir).ty(ir), row_of(matrix))
+    expect_type("the result", op.result(ir).ty(ir), matrix.row())
 }
 
 pub fn matrix_times_matrix(op: MatrixTimesMatrixOp, ir: &Ir) -> Result {
     let (left, right) = (matrix_of(op.left(ir), ir), matrix_of(op.right(ir), ir));
-    expect_type("a column of the right matrix", right.column(), row_of(left))?;
+    expect_type("a column of the right matrix", right.column(), left.row())?;
     expect_type("the result", op.result(ir).ty(ir), *MatrixType::new(left.column(), right.columns()))
 }
 
 pub fn transpose(op: TransposeOp, ir: &Ir) -> Result {
     let matrix = matrix_of(op.matrix(ir), ir);
-    expect_type("the result", op.result(ir).ty(ir), *MatrixType::new(row_of(matrix), matrix.rows()))
+    expect_type("the result", op.result(ir).ty(ir), *MatrixType::new(matrix.row(), matrix.rows()))
 }
 
 pub fn cooperative_product(op: KHRCooperativeMatrixMulAddOp, ir: &Ir) -> Result {

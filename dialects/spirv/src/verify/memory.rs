@@ -23,7 +23,7 @@ pub fn has_one_ordering(semantics: MemorySemantics) -> bool {
 /// Whether `ty` is a pointer into a physical storage buffer, or an array of them.
 pub fn holds_physical_pointer(ty: Type) -> bool {
     let pointer = PointerType::cast(ArrayType::cast(ty).map_or(ty, ArrayType::element));
-    pointer.is_some_and(|pointer| pointer.storage_class() == StorageClass::PhysicalStorageBuffer)
+    pointer.is_some_and(PointerType::is_physical_buffer)
 }
 
 /// Whether `op` gives a value that a module declares once, outside its functions.

@@ -2,7 +2,7 @@
 
 use terrace_api::prelude::*;
 
-use super::memory::{holds_physical_pointer, is_module_constant};
+use super::memory::is_module_constant;
 use super::{expect_type, expect_types, symbol_named, symbol_of_kind};
 use crate::constraints::{is_scalar, pointee};
 use crate::enums::{Decoration, LinkageType, StorageClass};
@@ -55,17 +55,10 @@ fn linkage(op: FuncOp, ir: &Ir) -> Result {
 }
 
 pub fn function(op: FuncOp, ir: &Ir) -> Result {
-    use Decoration::{Aliased, AliasedPointer, Restrict, RestrictPointer};
     let (inputs, results) = op.callable_types(ir);
     ensure!(results.len() <= 1, "can have at most 1 result, not {}", results.len());
     for (index, &input) in inputs.iter().enumerate() {
-        let Some(target) = pointee(input) else { continue };
-        let (pointer, choices) = match pointee(target) {
-            Some(_) => (target, [AliasedPointer, RestrictPointer]),
-            None if ArrayType::cast(target).is_some() => (target, [Aliased, Restrict]),
-            None => (input, [Aliased, Restrict]),
-        };
-        if holds_physical_pointer(pointer) {
+        if let Some(choices) = aliasing_choices(input) {
             let decoration = op.part_attrs(ir, SignaturePart::Argument, index).get(Decoration::KEY);
             let is_fine = decoration.and_then(Decoration::from_attr).is_some_and(|it| choices.contains(&it));
             let [aliased, restrict] = choices;
@@ -95,7 +88,12 @@ pub fn global(op: GlobalVariableOp, ir: &Ir) -> Result {
         !matches!(class, StorageClass::Generic | StorageClass::Function),
         "its storage class cannot be {class}"
     );
-    op.initializer(ir).map_or(Ok(()), |name| spec_constant_named(*op, ir, name).map(drop))
+    let Some(name) = op.initializer(ir) else { return Ok(()) };
+    let variable = symbol_named(*op, ir, name)?.cast::<GlobalVariableOp>(ir);
+    if variable.is_some_and(|variable| Some(variable.r#type(ir)) == pointee(ty)) {
+        return Ok(());
+    }
+    spec_constant_named(*op, ir, name).map(drop)
 }
 
 pub fn address(op: AddressOfOp, ir: &Ir) -> Result {

@@ -64,15 +64,25 @@ fn terminator(ir: &Ir, block: Block) -> Op {
     block.last_op(ir).expect("every block has ended")
 }
 
-/// Erases the blocks that neither a branch nor a merge instruction leads to, since they belong in no region.
+/// Erases the blocks that neither a branch nor a merge instruction leads to, since they belong in no region. A merge
+/// block or a continue target that never runs may use their values, and gets undefined ones.
 fn erase_strays(b: &mut Builder<'_>, function: Region, tree: &Tree) -> Result {
     let strays: Vec<_> = function.blocks(b).filter(|block| !tree.owners.contains_key(block)).collect();
     let values = strays
         .iter()
         .flat_map(|block| block.iter_arguments(b).chain(block.ops(b).flat_map(|op| op.iter_results(b))));
-    let is_needed =
-        values.flat_map(|value| value.users(b)).any(|user| tree.owners.contains_key(&block_of(b, user)));
+    let kept_uses: Vec<_> = values
+        .flat_map(|value| value.uses(b))
+        .filter(|one| tree.owners.contains_key(&block_of(b, one.op)))
+        .collect();
+    let dominance = Dominance::new();
+    let is_needed = kept_uses.iter().any(|one| dominance.is_reachable(b, block_of(b, one.op)));
     ensure!(!is_needed, "the function uses a value from a block that nothing leads to");
+    for one in kept_uses {
+        let ty = one.op.operand(b, one.index).ty(b);
+        let undefined = b.at(InsertPoint::Before(one.op), |b| UndefOp::build(b, ty).result(b));
+        b.set_operand(one.op, one.index, undefined);
+    }
     b.erase_blocks(&strays);
     Ok(())
 }
