@@ -50,12 +50,12 @@
 
 // -----
 
-// expected-error @+1 {{dimension 0 is not the inverse}}
+// expected-error @+1 {{'i', the 1st dimension, has an expression that is not the inverse}}
 #bad = #sparse_tensor.encoding<{map = {a, b} (i = b, j = a) -> (a = i : dense, b = j : dense)}>
 
 // -----
 
-// expected-error @+1 {{for all dimensions or for none}}
+// expected-error @+1 {{'j', the 2nd dimension, needs an expression}}
 #bad = #sparse_tensor.encoding<{map = [s] {a, b} (i = a, j) -> (a = i : dense, b = j : dense)}>
 
 // -----
@@ -110,7 +110,7 @@
 
 // -----
 
-// expected-error @+1 {{the tensor has rank 2}}
+// expected-error @+1 {{this one has rank 2}}
 !bad = tensor<2x2xf32, #sparse_tensor.encoding<{map = (i) -> (i : dense)}>>
 
 // -----

@@ -43,13 +43,16 @@ pub fn infer(dim_to_level: AffineMap) -> Option<AffineMap> {
 /// The inverse of `dim_to_level`, given what is `written` for each dimension.
 ///
 /// Without symbols it is inferred, and what is written must agree. With them, it is taken on trust.
-pub fn resolve(dim_to_level: AffineMap, written: &[Option<AffineExpr>]) -> Result<Option<AffineMap>> {
+/// An error gives the position of the dimension at fault, and what is wrong with it.
+pub fn resolve(
+    dim_to_level: AffineMap,
+    written: &[Option<AffineExpr>],
+) -> Result<Option<AffineMap>, (usize, &'static str)> {
     if dim_to_level.symbols() > 0 && written.iter().any(Option::is_some) {
-        let Some(results) = written.iter().copied().collect::<Option<AffineExprs>>() else {
-            bail!(
-                "the inverse of a map with symbols is not inferred, so give it for all dimensions or for none"
-            );
-        };
+        let lacking =
+            "needs an expression: a map with symbols gives its inverse for all dimensions or for none";
+        let results = written.iter().enumerate().map(|(dim, expr)| expr.ok_or((dim, lacking)));
+        let results: AffineExprs = results.collect::<Result<_, _>>()?;
         return Ok(Some(AffineMap::new(
             dim_to_level.results().len() as u32,
             dim_to_level.symbols(),
@@ -57,13 +60,11 @@ pub fn resolve(dim_to_level: AffineMap, written: &[Option<AffineExpr>]) -> Resul
         )));
     }
     let inferred = infer(dim_to_level);
-    for (dim, (written, right)) in
-        written.iter().zip(inferred.map_or(&[][..], AffineMap::results)).enumerate()
-    {
-        ensure!(
-            written.is_none_or(|written| written.simplify() == right.simplify()),
-            "the expression for dimension {dim} is not the inverse of those for the levels"
-        );
-    }
-    Ok(inferred)
+    let wrong = written
+        .iter()
+        .zip(inferred.map_or(&[][..], AffineMap::results))
+        .position(|(written, right)| written.is_some_and(|written| written.simplify() != right.simplify()));
+    wrong.map_or(Ok(inferred), |dim| {
+        Err((dim, "has an expression that is not the inverse of those for the levels"))
+    })
 }

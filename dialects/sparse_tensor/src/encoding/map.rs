@@ -177,7 +177,10 @@ pub fn parse(p: &mut Parser<'_>, format: &mut SparseFormat) -> Result {
 
     format.dim_to_level =
         AffineMap::new(inverses.len() as u32, scope.declared(Role::Symbol).len() as u32, &results);
-    format.level_to_dim = inverse::resolve(format.dim_to_level, &inverses)?;
+    format.level_to_dim = inverse::resolve(format.dim_to_level, &inverses).map_err(|(dim, fault)| {
+        let variable = scope.declared(Role::Dimension)[dim];
+        p.error_at(variable.offset, format!("'{}', {}, {fault}", variable.name, describe(variable)))
+    })?;
     format.slices.clear();
     if slices.iter().any(Option::is_some) {
         format.slices.extend(slices.iter().map(|slice| slice.unwrap_or(DimSlice::WHOLE)));

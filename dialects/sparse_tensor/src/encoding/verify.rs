@@ -107,7 +107,7 @@ impl TensorEncoding for EncodingAttrDef {
         let encoding = EncodingAttr::read(encoding);
         let (dims, rank) = (encoding.dim_to_level().dims() as usize, shape.len());
         ensure!(rank > 0, "a tensor of rank 0 cannot have levels");
-        ensure!(dims == rank, "the encoding has {dims} dimensions, but the tensor has rank {rank}");
+        ensure!(dims == rank, "the encoding is for a tensor of rank {dims}, but this one has rank {rank}");
         for (key, value) in values(encoding) {
             ensure!(
                 value.ty() == Some(element),
