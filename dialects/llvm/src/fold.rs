@@ -102,6 +102,9 @@ pub fn shuffle(op: ShuffleVectorOp, b: &mut Builder<'_>) -> Option<Folded> {
     (op.mask(b) == [0] && op.result(b).ty(b) == ty && !ty.is_scalable()).then(|| op.v1(b).into())
 }
 
+/// Keeps the search linear, and ends it in unreachable code, where insertions can form a cycle.
+const INSERTIONS_SEARCHED: usize = 1024;
+
 pub fn extract_value(op: ExtractValueOp, b: &mut Builder<'_>) -> Option<Folded> {
     let (start, position) = (op.container(b), op.position(b));
     if let Some(outer) = start.defined_by::<ExtractValueOp>(b).filter(|outer| outer.container(b) != start) {
@@ -114,8 +117,7 @@ pub fn extract_value(op: ExtractValueOp, b: &mut Builder<'_>) -> Option<Folded> 
     }
     // `nearest` follows `container` until the search goes inside an inserted member.
     let (mut container, mut nearest, mut rest) = (start, start, position);
-    // Insertions can form a cycle in unreachable code.
-    for _ in 0..b.value_capacity(op.arena()) {
+    for _ in 0..INSERTIONS_SEARCHED {
         match container.defined_by::<InsertValueOp>(b).map(|insert| (insert, insert.position(b))) {
             Some((insert, written)) if written == rest => return Some(insert.value(b).into()),
             Some((insert, written)) if rest.starts_with(written) => {
