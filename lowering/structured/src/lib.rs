@@ -1,20 +1,24 @@
 //! The passes that take structure apart: linalg to loops, loops to branches, and views to index arithmetic.
 //!
-//! Each has the name of MLIR's pass and prints what that prints, except where `docs/passes.md` says otherwise.
+//! Each has the name of MLIR's pass and prints what that prints, except where `docs/lowering.md` says otherwise.
 
 mod affine_to_scf;
 mod arith_expand;
 mod arithmetic;
 mod complex_to_standard;
+mod control_flow;
 mod elementwise_to_linalg;
 mod expand_realloc;
 mod fold_aliases;
 mod fuse;
 mod generalize;
 mod linalg_to_loops;
+mod multi_reduction;
+mod normalize_memrefs;
 mod scf_to_cf;
 mod strided_metadata;
 mod tensor_to_linalg;
+mod vector_mask;
 mod vector_to_scf;
 
 pub use affine_to_scf::{ExpandIndexOps, LowerAffine};
@@ -26,11 +30,14 @@ pub use fold_aliases::FoldMemRefAliases;
 pub use fuse::{FuseElementwiseOps, FusionFilter, fusion_patterns};
 pub use generalize::{GeneralizeNamedOps, generalize};
 pub use linalg_to_loops::{LinalgToAffineLoops, LinalgToLoops, LinalgToParallelLoops};
+pub use multi_reduction::LowerMultiReduction;
+pub use normalize_memrefs::NormalizeMemRefs;
 pub use scf_to_cf::ScfToCf;
 pub use strided_metadata::ExpandStridedMetadata;
 pub use tensor_to_linalg::TensorToLinalg;
 use terrace_api::prelude::*;
 use terrace_rewrite::{PassRegistry, PatternSet};
+pub use vector_mask::LowerVectorMask;
 pub use vector_to_scf::VectorToScf;
 
 /// Adds every pass of this crate to `registry`.
@@ -49,6 +56,9 @@ pub fn register(registry: &mut PassRegistry) {
     registry.register::<LinalgToLoops>();
     registry.register::<LinalgToParallelLoops>();
     registry.register::<LowerAffine>();
+    registry.register::<LowerMultiReduction>();
+    registry.register::<LowerVectorMask>();
+    registry.register::<NormalizeMemRefs>();
     registry.register::<ScfToCf>();
     registry.register::<TensorToLinalg>();
     registry.register::<VectorToScf>();

@@ -11,6 +11,7 @@
 //! | calls of a run-time library | [`call_library`], [`c_string`] |
 
 mod build;
+mod c_wrappers;
 mod descriptor;
 mod dialects;
 mod elementwise;
@@ -23,6 +24,7 @@ mod vector_pass;
 mod waiting;
 
 pub use build::{lowered_constant, splat};
+pub use c_wrappers::RequestCWrappers;
 pub use descriptor::{Layout, MemRef};
 pub use elementwise::{lower_elementwise, rename_elementwise};
 pub use extent::Extent;
@@ -48,6 +50,8 @@ pub struct Options {
     pub approximate_log1p: bool,
     /// How complex numbers are divided.
     pub complex_range: ComplexRange,
+    /// How a `vector.contract` of floats rounds.
+    pub contract_lowering: ContractLowering,
     /// The C function that gets a failed assertion's place and message as one string, and must not return.
     /// Without one, the message goes to `puts`, and `abort` follows.
     pub assertion_handler: Option<&'static str>,
@@ -62,6 +66,7 @@ impl Default for Options {
             use_generic_functions: false,
             approximate_log1p: true,
             complex_range: ComplexRange::Basic,
+            contract_lowering: ContractLowering::Dot,
             assertion_handler: None,
         }
     }
@@ -79,6 +84,24 @@ pub enum ComplexRange {
 }
 
 terrace_rewrite::choices!(ComplexRange { Basic = "basic", Improved = "improved", None = "none" });
+
+/// How a `vector.contract` sums its products. Each way works on whole rows of the result.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum ContractLowering {
+    /// It rounds each product. The rows of a matrix product are summed before the accumulator is added.
+    #[default]
+    Dot,
+    /// The same as `Dot`. LLVM's matrix intrinsics are not used, since their layout depends on a flag of LLVM.
+    Intrinsic,
+    /// It adds each product to the accumulator with a fused multiply-add, which is the fastest.
+    OuterProduct,
+    /// The same as `Dot`.
+    Parallel,
+}
+
+terrace_rewrite::choices!(ContractLowering {
+    Dot = "dot", Intrinsic = "llvmintr", OuterProduct = "outerproduct", Parallel = "parallelarith"
+});
 
 /// A dialect interface through which `--convert-to-llvm` lowers the dialect.
 pub trait ConvertToLlvm: Sync {

@@ -55,6 +55,7 @@ macro_rules! passes {
             $(registry.register::<$pass>();)*
             registry.register::<ConvertAllToLlvm>();
             registry.register::<crate::ConvertVectorToLlvm>();
+            registry.register::<crate::RequestCWrappers>();
         }
     };
 }

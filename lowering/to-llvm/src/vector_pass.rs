@@ -1,13 +1,13 @@
-//! `--convert-vector-to-llvm`, whose options are promises that it writes on the ops before it lowers them.
+//! `--convert-vector-to-llvm`. The options that are promises are written on the ops before those are lowered.
 
 use terrace_api::prelude::*;
 use terrace_arith::FastMathFlags;
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, choices, for_each_body, ops_in_body};
 use terrace_vector::{self as vector, ReductionOp};
 
-use crate::{Options, dialects, type_conversion};
+use crate::{ContractLowering, Options, dialects, type_conversion};
 
-/// MLIR's ways to use the instructions of one processor. Here that is left to the back end.
+/// MLIR's ways to use the instructions of one processor. None changes a result, and here the back end chooses.
 const HINTS: [&str; 7] = [
     "enable-amx",
     "enable-arm-bf16",
@@ -25,21 +25,11 @@ pub struct ConvertVectorToLlvm {
     pub reassociate_fp_reductions: bool,
     /// Whether a load or store of one row, unless it says otherwise, is aligned as the whole row is.
     pub use_vector_alignment: bool,
+    /// How a `vector.contract` of floats rounds.
+    pub contract_lowering: ContractLowering,
     hints: [bool; HINTS.len()],
-    contractions: Contractions,
     transpositions: Transpositions,
 }
-
-#[derive(Clone, Copy, Default)]
-enum Contractions {
-    #[default]
-    Dot,
-    Intrinsic,
-    OuterProduct,
-    Parallel,
-}
-
-choices!(Contractions { Dot = "dot", Intrinsic = "llvmintr", OuterProduct = "outerproduct", Parallel = "parallelarith" });
 
 #[derive(Clone, Copy, Default)]
 enum Transpositions {
@@ -58,7 +48,7 @@ impl Pass for ConvertVectorToLlvm {
     const ANCHOR: Anchor = Anchor::Op("builtin.module");
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
-        let idle = "Has no effect, since the back end chooses the instructions";
+        let idle = "Accepted, but cannot change a result: the back end chooses the instructions";
         let mut options = vec![
             PassOption::new(
                 "reassociate-fp-reductions",
@@ -70,7 +60,11 @@ impl Pass for ConvertVectorToLlvm {
                 "Assume that loads and stores are aligned as their vectors are",
                 &mut self.use_vector_alignment,
             ),
-            PassOption::new("vector-contract-lowering", idle, &mut self.contractions),
+            PassOption::new(
+                "vector-contract-lowering",
+                "With 'outerproduct', a contraction fuses each product into its sum",
+                &mut self.contract_lowering,
+            ),
             PassOption::new("vector-transpose-lowering", idle, &mut self.transpositions),
         ];
         options.extend(
@@ -85,8 +79,9 @@ impl Pass for ConvertVectorToLlvm {
                 ops_in_body(ir, root).into_iter().for_each(|op| self.promise(&mut ir.builder(), op));
             });
         }
-        let mut conversion = type_conversion(Options::default());
-        dialects::vector::add_rules(&mut conversion, Options::default());
+        let options = Options { contract_lowering: self.contract_lowering, ..Options::default() };
+        let mut conversion = type_conversion(options);
+        dialects::vector::add_rules(&mut conversion, options);
         conversion.apply(ir, op)
     }
 }

@@ -5,7 +5,7 @@ use terrace_api::prelude::*;
 use crate::*;
 
 /// LLVM's limit on the vectors that are inserted into and extracted from each other.
-const MAX_SUBVECTOR_BITS: u64 = 1 << 17;
+pub const MAX_SUBVECTOR_BITS: u64 = 1 << 17;
 
 fn cast_types(op: Op, ir: &Ir) -> (Type, Type) {
     (op.operand(ir, 0).ty(ir), op.result(ir, 0).ty(ir))

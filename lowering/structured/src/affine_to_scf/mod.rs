@@ -2,7 +2,7 @@
 
 mod control;
 mod digits;
-mod expand;
+pub(crate) mod expand;
 mod index_ops;
 
 use expand::{expand_all, expand_extreme};

@@ -6,7 +6,6 @@ mod transfer;
 use terrace_api::prelude::*;
 use terrace_arith::MulIOp;
 use terrace_rewrite::{Pass, PassContext, PassOption, for_each_body, ops_in_body};
-use terrace_scf::{ForOp, IfOp, YieldOp};
 use terrace_vector::{Dim, PrintOp, TransferReadOp, TransferWriteOp, VectorScaleOp};
 
 use crate::arithmetic::Arithmetic;
@@ -34,7 +33,7 @@ impl Pass for VectorToScf {
         vec![
             PassOption::new(
                 "full-unroll",
-                "Has no effect, since rows are always unrolled",
+                "Accepted, but cannot change a result: rows are always unrolled",
                 &mut self.full_unroll,
             ),
             PassOption::new(
@@ -45,7 +44,7 @@ impl Pass for VectorToScf {
             PassOption::new("lower-tensors", "Also lowers transfers on tensors", &mut self.lower_tensors),
             PassOption::new(
                 "lower-scalable",
-                "Has no effect, since scalable rows are always lowered",
+                "Accepted, but cannot change a result: scalable rows are always lowered",
                 &mut self.lower_scalable,
             ),
         ]
@@ -81,40 +80,4 @@ fn length(b: &mut Builder<'_>, dim: Dim) -> Value {
     }
     let scale = VectorScaleOp::build(b).res(b);
     b.binary(MulIOp::def(), size, scale)
-}
-
-/// A loop from 0 to `count`. `body` gets the counter and the carried value, and gives the next one.
-fn repeat(
-    b: &mut Builder<'_>,
-    count: Value,
-    carried: Option<Value>,
-    body: impl FnOnce(&mut Builder<'_>, Value, Option<Value>) -> Option<Value>,
-) -> Option<Value> {
-    let range = [b.index(0), count, b.index(1)];
-    let op = ForOp::with_empty_body(b, range, carried.as_slice());
-    let block = op.block(b);
-    b.at(InsertPoint::End(block), |b| {
-        let (counter, carried) = (block.argument(b, 0), block.iter_arguments(b).nth(1));
-        let next = body(b, counter, carried);
-        YieldOp::build(b, next.as_slice());
-    });
-    op.iter_results(b).next()
-}
-
-/// Runs `body` unless there is a `condition` and it is false. Gives its value, or else `otherwise`.
-fn guard(
-    b: &mut Builder<'_>,
-    condition: Option<Value>,
-    otherwise: Option<Value>,
-    body: impl FnOnce(&mut Builder<'_>) -> Option<Value>,
-) -> Option<Value> {
-    let Some(condition) = condition else { return body(b) };
-    let op = IfOp::build(b, &types_of(b, otherwise.as_slice()), condition);
-    b.fill_block(op.then_region(b), &[], |b, _| {
-        let value = body(b);
-        YieldOp::build(b, value.as_slice());
-    });
-    let otherwise = otherwise?;
-    b.fill_block(op.else_region(b), &[], |b, _| YieldOp::build(b, &[otherwise]));
-    op.iter_results(b).next()
 }

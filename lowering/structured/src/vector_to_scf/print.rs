@@ -5,8 +5,9 @@ use terrace_arith::{AddIOp, CmpIPredicate, ExtSIOp, ExtUIOp, MulIOp, SubIOp};
 use terrace_scf::{IfOp, YieldOp};
 use terrace_vector::{Dim, ExtractOp, PrintOp, PrintPunctuation, ShapeCastOp, dims_of, lane_of, vector_of};
 
-use super::{length, repeat};
+use super::length;
 use crate::arithmetic::Arithmetic;
+use crate::control_flow::repeat;
 
 pub fn lower(b: &mut Builder<'_>, op: PrintOp) -> Option<()> {
     let mut vector = op.source(b).filter(|source| source.ty(b).is_vector())?;

@@ -12,8 +12,9 @@ use terrace_vector::{
     TransferWriteOp, TransposeOp, dims_of, lane_of, part_type, transposed_type, vector_of,
 };
 
-use super::{VectorToScf, guard, length, repeat};
+use super::{VectorToScf, length};
 use crate::arithmetic::Arithmetic;
+use crate::control_flow::{guard, repeat};
 
 /// The most rows that one transfer is unrolled into.
 const MAX_ROWS: i64 = 1 << 16;

@@ -118,7 +118,7 @@ impl Convention {
     }
 
     fn whole_type(self, c: &mut Converter<'_>, ty: Type) -> Option<Type> {
-        let lowered = lowered_type(c, ty)?;
+        let lowered = lowered_type(c, ty).filter(|&ty| llvm::LLVMVoidType::cast(ty).is_none())?;
         if self.is_bare(ty) { Layout::of_static_type(ty).and(pointer_into(ty)) } else { Some(lowered) }
     }
 

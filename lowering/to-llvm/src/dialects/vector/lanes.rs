@@ -1,17 +1,20 @@
 //! Ops that move elements without changing them.
 
+use num_integer::Integer;
 use terrace_api::prelude::*;
 use terrace_conversion::Converter;
 use terrace_llvm::{self as llvm, ICmpPredicate};
-use terrace_vector::{self as vector, sizes_of};
+use terrace_vector::{self as vector, dims_of, sizes_of};
 
 use super::rows::{Lane, Position, Rows, extract_lane, fit, flatten, insert_lane, outer, repeat, row_type};
 use crate::Extent;
-use crate::build::{apply, compare, member, poison, select};
+use crate::build::{apply, compare, emit, member, poison, select};
 
 /// What stands for `result`, which has the lane that `pick` names at each position.
+///
+/// If it is scalable, each of its rows must be a whole row of a source.
 fn rearranged(c: &mut Converter<'_>, result: Value, pick: impl Fn(&[i64]) -> Lane) -> Option<Values> {
-    let ty = Some(result.ty(c)).filter(|ty| !ty.is_scalable())?;
+    let ty = result.ty(c);
     Some(smallvec![Rows::gather(c, sizes_of(ty), pick).pack(c, ty)])
 }
 
@@ -41,11 +44,33 @@ pub fn shape_cast(op: vector::ShapeCastOp, c: &mut Converter<'_>) -> Option<Valu
     if row_type(c, ty) == source.rows[0].ty(c) {
         return Some(smallvec![Rows { sizes: sizes_of(ty).into(), ..source }.pack(c, ty)]);
     }
+    if ty.is_scalable() {
+        return Some(smallvec![regrouped(c, &source, ty)?.pack(c, ty)]);
+    }
     rearranged(c, op.result(c), |position| source.nth_lane(flatten(sizes_of(ty), position)))
 }
 
+/// The scalable rows of `source`, cut and joined into those of `ty`.
+fn regrouped(c: &mut Converter<'_>, source: &Rows, ty: Type) -> Option<Rows> {
+    let (old, new) = (source.rows[0].ty(c), row_type(c, ty));
+    let (old_width, width) = (old.dim_size(0)?, new.dim_size(0)?);
+    let bits = old_width.max(width) * i64::from(new.element_or_self().bit_width().unwrap_or(0));
+    (bits as u64 <= llvm::MAX_SUBVECTOR_BITS).then_some(())?;
+    let step = old_width.gcd(&width);
+    Some(Rows::build(c, sizes_of(ty), |c, position| {
+        let (start, empty) = (flatten(outer(sizes_of(ty)), position) * width, poison(c, new));
+        (0..width).step_by(step as usize).fold(empty, |row, place| {
+            let (mut piece, lane) = source.nth_lane(start + place);
+            if step < old_width {
+                piece = llvm::VectorExtractOp::build(c, new.with_shape(&[step]), piece, lane).result(c);
+            }
+            if step < width { llvm::VectorInsertOp::build(c, row, piece, place).result(c) } else { piece }
+        })
+    }))
+}
+
 pub fn transpose(op: vector::TransposeOp, c: &mut Converter<'_>) -> Option<Values> {
-    let (source, permutation) = (Rows::of_fixed(c, op.vector(c))?, op.permutation(c));
+    let (source, permutation) = (Rows::of(c, op.vector(c)), op.permutation(c));
     rearranged(c, op.result(c), |position| {
         let mut original = Position::from(position);
         permutation.iter().zip(position).for_each(|(&dim, &index)| original[dim as usize] = index);
@@ -64,7 +89,14 @@ pub fn shuffle(op: vector::ShuffleOp, c: &mut Converter<'_>) -> Option<Values> {
 }
 
 pub fn interleave(op: vector::InterleaveOp, c: &mut Converter<'_>) -> Option<Values> {
-    let sources = [op.lhs(c), op.rhs(c)].map(|source| Rows::of(c, source));
+    let (ty, sources) = (op.result(c).ty(c), [op.lhs(c), op.rhs(c)].map(|source| Rows::of(c, source)));
+    if ty.is_scalable() {
+        let row = row_type(c, ty);
+        let rows = Rows::build(c, sizes_of(ty), |c, position| {
+            emit(c, llvm::VectorInterleave2Op::def(), &sources.each_ref().map(|rows| rows.row(position)), row)
+        });
+        return Some(smallvec![rows.pack(c, ty)]);
+    }
     rearranged(c, op.result(c), |position| {
         let lane = position[position.len() - 1];
         (sources[lane as usize % 2].row(outer(position)), lane / 2)
@@ -72,8 +104,17 @@ pub fn interleave(op: vector::InterleaveOp, c: &mut Converter<'_>) -> Option<Val
 }
 
 pub fn deinterleave(op: vector::DeinterleaveOp, c: &mut Converter<'_>) -> Option<Values> {
-    let source = Rows::of_fixed(c, op.source(c))?;
-    let results = op.results(c);
+    let (source, results) = (Rows::of(c, op.source(c)), op.results(c));
+    let ty = results[0].ty(c);
+    if ty.is_scalable() {
+        let pair = *llvm::LLVMStructType::literal(&[row_type(c, ty); 2]);
+        let pairs = Rows::build(c, sizes_of(ty), |c, position| {
+            emit(c, llvm::VectorDeinterleave2Op::def(), &[source.row(position)], pair)
+        });
+        let half =
+            |parity| Rows::build(c, sizes_of(ty), |c, row| member(c, pairs.row(row), &[parity])).pack(c, ty);
+        return Some((0..2).map(half).collect());
+    }
     let half = |(parity, result): (i64, Value)| {
         let pick =
             |position: &[i64]| (source.row(outer(position)), 2 * position[position.len() - 1] + parity);
@@ -82,13 +123,18 @@ pub fn deinterleave(op: vector::DeinterleaveOp, c: &mut Converter<'_>) -> Option
     (0..).zip(results).map(half).collect()
 }
 
-fn integers(ir: &Ir, op: Op, field: Field) -> Option<Position> {
-    op.attr_of(ir, field)?.as_array()?.iter().map(|number| number.as_i64()).collect()
+/// Passes unless taking the slice `part` at `offsets` would cut the rows of a scalable `whole`.
+fn require_whole_rows(part: Type, whole: Type, offsets: &[i64]) -> Option<()> {
+    let dims = dims_of(whole);
+    let is_uncut = dims_of(part).last() == dims.last()
+        && offsets.iter().skip(dims.len().saturating_sub(1)).all(|&start| start == 0);
+    (is_uncut || !whole.is_scalable() && !part.is_scalable()).then_some(())
 }
 
 pub fn extract_slice(op: vector::ExtractStridedSliceOp, c: &mut Converter<'_>) -> Option<Values> {
-    let (source, offsets) =
-        (Rows::of_fixed(c, op.source(c))?, integers(c, *op, vector::ExtractStridedSliceOp::OFFSETS)?);
+    let offsets: Position = op.offsets(c).collect();
+    require_whole_rows(op.result(c).ty(c), op.source(c).ty(c), &offsets)?;
+    let source = Rows::of(c, op.source(c));
     rearranged(c, op.result(c), |position| {
         let mut original = Position::from(position);
         original.iter_mut().zip(&offsets).for_each(|(index, offset)| *index += offset);
@@ -97,8 +143,9 @@ pub fn extract_slice(op: vector::ExtractStridedSliceOp, c: &mut Converter<'_>) -
 }
 
 pub fn insert_slice(op: vector::InsertStridedSliceOp, c: &mut Converter<'_>) -> Option<Values> {
-    let (part, whole) = (Rows::of_fixed(c, op.value_to_store(c))?, Rows::of_fixed(c, op.dest(c))?);
-    let offsets = integers(c, *op, vector::InsertStridedSliceOp::OFFSETS)?;
+    let offsets: Position = op.offsets(c).collect();
+    require_whole_rows(op.value_to_store(c).ty(c), op.dest(c).ty(c), &offsets)?;
+    let (part, whole) = (Rows::of(c, op.value_to_store(c)), Rows::of(c, op.dest(c)));
     rearranged(c, op.result(c), |position| {
         let shifted: Position = position.iter().zip(&offsets).map(|(index, offset)| index - offset).collect();
         let (leading, inner) = shifted.split_at(shifted.len() - part.sizes.len());
@@ -109,7 +156,7 @@ pub fn insert_slice(op: vector::InsertStridedSliceOp, c: &mut Converter<'_>) -> 
 }
 
 pub fn to_elements(op: vector::ToElementsOp, c: &mut Converter<'_>) -> Option<Values> {
-    let source = Rows::of_fixed(c, op.source(c))?;
+    let source = (!op.source(c).ty(c).is_scalable()).then(|| Rows::of(c, op.source(c)))?;
     let element = |number| {
         let element = extract_lane(c, source.nth_lane(number));
         c.spare(element)

@@ -1,4 +1,4 @@
-//! Vectors of any rank, row by row. Scalable ones are lowered where no op has to name each lane.
+//! Vectors of any rank, row by row. A scalable row is only ever moved or computed on as a whole.
 
 mod compute;
 mod lanes;
@@ -11,18 +11,25 @@ mod transfer;
 use terrace_api::prelude::*;
 use terrace_conversion::{Conversion, Converter};
 use terrace_llvm as llvm;
-use terrace_vector::{self as vector, MaskOp, sizes_of};
+use terrace_vector::{self as vector, MaskOp, dims_of, sizes_of};
 
-use crate::Options;
+use self::rows::Rows;
 use crate::elementwise::{MOST_PIECES, renames};
 use crate::types::require_lowered_types;
+use crate::{ContractLowering, Options};
 
 /// What stands for the results of an op that runs under the mask, if any, of a `vector.mask`.
 type Maskable = fn(Op, &mut Converter<'_>, Option<Value>) -> Option<Values>;
 
-fn maskable_ops() -> [(&'static OpDef, Maskable); 7] {
+type MaskableOps = [(&'static OpDef, Maskable); 7];
+
+fn maskable_ops(options: Options) -> MaskableOps {
+    let contract: Maskable = match options.contract_lowering {
+        ContractLowering::OuterProduct => |op, c, mask| compute::contract(OpKind::assume(op), c, mask, true),
+        _ => |op, c, mask| compute::contract(OpKind::assume(op), c, mask, false),
+    };
     [
-        (vector::ContractionOp::def(), |op, c, mask| compute::contract(OpKind::assume(op), c, mask)),
+        (vector::ContractionOp::def(), contract),
         (vector::OuterProductOp::def(), |op, c, mask| compute::outer_product(OpKind::assume(op), c, mask)),
         (vector::ReductionOp::def(), |op, c, mask| compute::reduce(OpKind::assume(op), c, mask)),
         (vector::MultiDimReductionOp::def(), |op, c, mask| compute::reduce_dims(OpKind::assume(op), c, mask)),
@@ -32,15 +39,16 @@ fn maskable_ops() -> [(&'static OpDef, Maskable); 7] {
     ]
 }
 
-pub fn add_rules(conversion: &mut Conversion, _: Options) {
-    for (def, lower) in maskable_ops() {
+pub fn add_rules(conversion: &mut Conversion, options: Options) {
+    let maskable = maskable_ops(options);
+    for (def, lower) in maskable {
         add(
             conversion,
             def,
             move |op: Op, c| if MaskOp::around(c, op).is_some() { None } else { lower(op, c, None) },
         );
     }
-    add(conversion, MaskOp::def(), masked);
+    add(conversion, MaskOp::def(), move |op, c| masked(op, c, &maskable));
     add(conversion, vector::ConstantMaskOp::def(), masks::constant);
     add(conversion, vector::CreateMaskOp::def(), masks::create);
     add(conversion, vector::StepOp::def(), masks::step);
@@ -102,18 +110,31 @@ fn require_lowerable(c: &mut Converter<'_>, op: Op) -> Option<()> {
     counts.all(|count| count.is_some_and(|count| count <= MOST_PIECES)).then_some(())
 }
 
-fn masked(op: MaskOp, c: &mut Converter<'_>) -> Option<Values> {
-    let Some(inner) = op.masked_op(c) else {
-        let exit = op.mask_region(c).entry(c)?.last_op(c)?;
-        return Some(c.operands(exit));
+fn masked(op: MaskOp, c: &mut Converter<'_>, maskable: &MaskableOps) -> Option<Values> {
+    let (mask, passthru, inner) = (op.mask(c), op.passthru(c), op.masked_op(c));
+    let read = inner.and_then(|inner| inner.cast::<vector::TransferReadOp>(c));
+    // The mask as it lies over the result.
+    let chooser = match (passthru, read) {
+        (None, _) => None,
+        (Some(_), Some(read)) => Some(transfer::mask_rows(read, c, mask)?),
+        (Some(passthru), None) => {
+            Some((dims_of(passthru.ty(c)) == dims_of(mask.ty(c))).then(|| Rows::of(c, mask))?)
+        }
     };
-    let (_, lower) = maskable_ops().into_iter().find(|&(def, _)| def == inner.def(c))?;
-    require_lowerable(c, inner)?;
-    let (mask, passthru) = (op.mask(c), op.passthru(c));
-    let results = lower(inner, c, Some(mask))?;
-    let Some(passthru) = passthru else { return Some(results) };
-    let [mask_rows, passed] = [mask, passthru].map(|value| rows::Rows::of(c, value));
-    let mut chosen = rows::Rows::unpack(c, passthru.ty(c), *results.first()?);
-    chosen.keep_where(c, &mask_rows, &passed);
-    Some(smallvec![chosen.pack(c, passthru.ty(c))])
+    let results = match inner {
+        Some(inner) => {
+            let (_, lower) = maskable.iter().find(|(def, _)| *def == inner.def(c))?;
+            require_lowerable(c, inner)?;
+            lower(inner, c, Some(mask))?
+        }
+        None => {
+            let exit = op.mask_region(c).entry(c)?.last_op(c)?;
+            c.operands(exit)
+        }
+    };
+    let Some((passthru, chooser)) = passthru.zip(chooser) else { return Some(results) };
+    let (ty, passed) = (passthru.ty(c), Rows::of(c, passthru));
+    let mut chosen = Rows::unpack(c, ty, *results.first()?);
+    chosen.keep_where(c, &chooser, &passed);
+    Some(smallvec![chosen.pack(c, ty)])
 }

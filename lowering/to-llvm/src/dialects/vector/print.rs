@@ -19,7 +19,7 @@ pub fn print(op: PrintOp, c: &mut Converter<'_>) -> Option<Values> {
         let ty = source.ty(c);
         let printer = Printer::of(ty.element_or_self())?;
         if ty.is_vector() {
-            let mut rows = Rows::of_fixed(c, source)?;
+            let mut rows = (!ty.is_scalable()).then(|| Rows::of(c, source))?;
             if rows.sizes.is_empty() {
                 rows.sizes.push(1);
             }

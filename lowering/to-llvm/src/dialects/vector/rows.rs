@@ -114,11 +114,6 @@ impl Rows {
         Self::unpack(c, ty, whole)
     }
 
-    /// [`Rows::of`] a value whose lanes can be counted.
-    pub fn of_fixed(c: &mut Converter<'_>, value: Value) -> Option<Self> {
-        (!value.ty(c).is_scalable()).then(|| Self::of(c, value))
-    }
-
     /// The rows of `whole`, whose type was `ty`.
     pub fn unpack(c: &mut Converter<'_>, ty: Type, whole: Value) -> Self {
         Self::build(c, sizes_of(ty), |c, position| match position {

@@ -15,38 +15,39 @@ use crate::build::{apply, splat};
 struct Slice {
     access: Access,
     row: Type,
-    /// The dimension of the memref along each dimension of the vector, unless that one is a broadcast.
+    /// See [`memref_dims`].
     dims: SmallVec<[Option<usize>; 4]>,
     in_bounds: SmallVec<[bool; 6]>,
     /// The op's masks, in the shape of the vector.
     masks: Vec<Rows>,
 }
 
+/// The dimension of the memref along each dimension of the vector, unless that one is a broadcast.
+fn memref_dims(op: impl Transfer, ir: &Ir) -> SmallVec<[Option<usize>; 4]> {
+    op.transfer_map(ir).results().iter().map(|result| result.as_dim().map(|dim| dim as usize)).collect()
+}
+
+/// A `mask` of `op` in the shape of its vector. As given, it has the dimensions that are no broadcast, in the order
+/// of the memref.
+pub fn mask_rows(op: impl Transfer, c: &mut Converter<'_>, mask: Value) -> Option<Rows> {
+    let (ty, dims) = (op.vector_type(c), memref_dims(op, c));
+    let mut order: SmallVec<[usize; 4]> = (0..dims.len()).filter(|&dim| dims[dim].is_some()).collect();
+    order.sort_by_key(|&dim| dims[dim]);
+    let keeps_rows = order.last().is_some_and(|last| last + 1 == dims.len());
+    let rows =
+        (dims.len() == sizes_of(ty).len() && (keeps_rows || !ty.is_scalable())).then(|| Rows::of(c, mask))?;
+    Some(Rows::gather(c, sizes_of(ty), |position| {
+        rows.lane(&order.iter().map(|&dim| position[dim]).collect::<Position>())
+    }))
+}
+
 impl Slice {
     fn new(op: impl Transfer, c: &mut Converter<'_>, outer_mask: Option<Value>) -> Option<Self> {
         let (base, ty) = (op.transfer_base(c), op.vector_type(c));
         (base.ty(c).element_type() == ty.element_type()).then_some(())?;
-        let dims: SmallVec<[_; 4]> = op
-            .transfer_map(c)
-            .results()
-            .iter()
-            .map(|result| result.as_dim().map(|dim| dim as usize))
-            .collect();
-        // A mask has the dimensions that are no broadcast, in the order of the memref.
-        let mut order: SmallVec<[usize; 4]> = (0..dims.len()).filter(|&dim| dims[dim].is_some()).collect();
-        order.sort_by_key(|&dim| dims[dim]);
-        let mut masks = Vec::new();
-        for mask in op.transfer_mask(c).into_iter().chain(outer_mask) {
-            let mask = Rows::of(c, mask);
-            let pick =
-                |position: &[i64]| mask.lane(&order.iter().map(|&dim| position[dim]).collect::<Position>());
-            let is_in_shape = order.iter().copied().eq(0..dims.len());
-            masks.push(if is_in_shape {
-                mask
-            } else {
-                (!ty.is_scalable()).then(|| Rows::gather(c, sizes_of(ty), pick))?
-            });
-        }
+        let dims = memref_dims(op, c);
+        let masks = op.transfer_mask(c).into_iter().chain(outer_mask);
+        let masks = masks.map(|mask| mask_rows(op, c, mask)).collect::<Option<_>>()?;
         let access = Access::new(c, op.into(), base, &op.transfer_indices(c))?;
         Some(Self { access, row: row_type(c, ty), dims, in_bounds: op.in_bounds_flags(c), masks })
     }
