@@ -6,8 +6,6 @@ use terrace_llvm::*;
 use crate::metadata::{Node, parameters, tuple};
 use crate::writer::{Commas, Emit, Text, Typed, With, Writer};
 
-const VERSION_FLAG: &str = "Debug Info Version";
-
 /// LLVM's name for a kind of node, and the fields that it must be given, with their values where they are absent.
 fn kind_of(mnemonic: &str) -> Option<(&'static str, &'static [(&'static str, &'static str)])> {
     const SCOPE: (&str, &str) = ("scope", "null");
@@ -137,6 +135,12 @@ fn resolve(location: Attr, scope: Option<Attr>, inlined_at: Option<Attr>) -> Opt
     }
 }
 
+/// The positions at which the loop of an `annotation` starts and ends, as far as they have scopes.
+pub fn loop_range(annotation: Attr) -> impl Iterator<Item = Node> {
+    let ends = ["startLoc", "endLoc"].into_iter().filter_map(move |end| parameter(annotation, end));
+    ends.filter_map(|location| resolve(location, None, None)).map(Node)
+}
+
 /// The expressions that describe a global.
 fn descriptions(ir: &Ir, global: Op) -> impl Iterator<Item = Attr> {
     global.attr(ir, "dbg_exprs").and_then(Attr::as_array).unwrap_or_default().iter().copied()
@@ -223,18 +227,25 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// Lists the compile units among all the `nodes` of the module, and says which version of the format they have.
+    /// Lists the compile units among all the `nodes` of the module, and adds the flags that say how to read them.
     pub fn debug_lists(&mut self, nodes: &[Attr]) {
         let units: Vec<_> =
             nodes.iter().copied().filter(|&node| DICompileUnitAttr::cast(node).is_some()).collect();
-        if units.is_empty() {
+        if !units.is_empty() {
+            emit!(self, "\n!llvm.dbg.cu = ", tuple(units.into_iter().map(Node)), "\n");
+        }
+        // LLVM drops debug information that has no version.
+        if !nodes.iter().any(|node| node.def().and_then(|def| kind_of(def.mnemonic)).is_some()) {
             return;
         }
-        emit!(self, "\n!llvm.dbg.cu = ", tuple(units.into_iter().map(Node)), "\n");
-        if !nodes.iter().filter_map(|&node| ModuleFlagAttr::cast(node)).any(|flag| flag.key() == VERSION_FLAG)
-        {
-            emit!(self, "!llvm.module.flags = !{!", nodes.len(), "}\n");
-            emit!(self, "!", nodes.len(), " = !{i32 2, !\"", VERSION_FLAG, "\", i32 3}\n");
+        let triple = self.ir.root().attr(self.ir, "llvm.target_triple").and_then(Attr::as_name);
+        let is_for_msvc = triple.is_some_and(|triple| triple.as_str().contains("windows-msvc"));
+        let is_given =
+            |key| nodes.iter().filter_map(|&node| ModuleFlagAttr::cast(node)).any(|flag| flag.key() == key);
+        let flags = [("Debug Info Version", 3)].into_iter().chain(is_for_msvc.then_some(("CodeView", 1)));
+        for (number, (key, value)) in (nodes.len()..).zip(flags.filter(|&(key, _)| !is_given(key))) {
+            emit!(self, "!llvm.module.flags = !{!", number, "}\n");
+            emit!(self, "!", number, " = !{i32 2, !\"", key, "\", i32 ", value, "}\n");
         }
     }
 }

@@ -4,6 +4,7 @@ use terrace_api::prelude::*;
 use terrace_llvm::*;
 
 use crate::constants::{Constant, typed_number};
+use crate::debug::loop_range;
 use crate::writer::{Commas, Emit, Text, Word, Writer, global, inherent};
 
 /// The numbered node that stands for an attribute. The number is filled in when the pieces are joined.
@@ -209,6 +210,7 @@ impl Writer<'_> {
             emit!(self, tuple([tag.prefix(), tag.suffix()].map(text)));
         } else if let Some(annotation) = LoopAnnotationAttr::cast(attr) {
             emit!(self, "distinct !{", Node(attr));
+            loop_range(attr).for_each(|position| emit!(self, ", ", position));
             self.loop_hints("", attr);
             if annotation.parallel_accesses().len() > 0 {
                 let groups = Commas(annotation.parallel_accesses().map(|group| Node(*group)));
