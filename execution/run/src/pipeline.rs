@@ -17,11 +17,13 @@ const OPTIMIZE_TENSORS: &str = "func.func(optimize-linalg)";
 const TO_BUFFERS: &str =
     "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}";
 const FREE_BUFFERS: &str = "buffer-deallocation-pipeline";
-const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf, \
-    expand-realloc, expand-strided-metadata, lower-affine";
+const TO_LOOPS: &str = "convert-bufferization-to-memref, convert-linalg-to-loops, convert-vector-to-scf";
+const REMOVE_LAYOUTS: &str = "normalize-memrefs{require-strided}";
+const TO_ARITHMETIC: &str = "expand-realloc, expand-strided-metadata, lower-affine";
 const TO_THREADS: &str = "outline-threaded-loops";
 const TO_BRANCHES: &str = "loop-invariant-code-motion, cse, convert-scf-to-cf{rotate-loops}, \
-    convert-complex-to-standard, arith-expand, arith-emulate-small-floats, convert-vector-to-llvm";
+    convert-complex-to-standard, arith-expand, arith-emulate-small-floats, \
+    convert-vector-to-llvm{vector-contract-lowering=outerproduct}";
 const CLEAN_UP: &str = "reconcile-unrealized-casts";
 
 /// Lowers a module from any level to the llvm dialect. An op that is left over is an error.
@@ -60,7 +62,9 @@ impl LowerToLlvm {
     /// Lowers `module`, and tells whether the buffers of tensors are freed, or given to the caller if returned.
     pub(crate) fn lower(&self, ir: &mut Ir, module: Op) -> Result<bool> {
         let is_sparse = module.pre_order(ir).any(|op| terrace_sparse_storage::is_sparse(ir, op));
-        let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines_tensor(ir, op));
+        let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines(ir, op, Type::is_tensor));
+        let is_unstrided = |ty: Type| ty.is_ranked_memref() && !ty.has_identity_layout() && !ty.is_strided();
+        let has_layouts = module.pre_order(ir).any(|op| defines(ir, op, is_unstrided));
         let sparse_kernels = format!("sparsification{{{}}}", self.target);
         let run =
             |ir: &mut Ir, list: &str| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
@@ -80,7 +84,8 @@ impl LowerToLlvm {
             run(ir, if self.target.has_runtime { SPARSE_WITH_RUNTIME } else { SPARSE })?;
         }
         // A checked program must fail at the first bad access in the order of its source.
-        let optimizes = self.optimizes && !self.is_checked;
+        // A layout that is not strided may put two elements in one place, which the optimisers do not expect.
+        let optimizes = self.optimizes && !self.is_checked && !has_layouts;
         if has_tensors {
             run(ir, SIMPLIFY_TENSORS)?;
             if optimizes {
@@ -98,6 +103,10 @@ impl LowerToLlvm {
             run(ir, &format!("optimize-loops{{{target}}}"))?;
         }
         run(ir, TO_LOOPS)?;
+        if has_layouts {
+            run(ir, REMOVE_LAYOUTS)?;
+        }
+        run(ir, TO_ARITHMETIC)?;
         if self.target.has_runtime {
             run(ir, TO_THREADS)?;
         }
@@ -131,10 +140,11 @@ impl Pass for LowerToLlvm {
     }
 }
 
-fn defines_tensor(ir: &Ir, op: Op) -> bool {
+/// Whether a result of `op`, or a part of its signature, has a type that `is_wanted`.
+fn defines(ir: &Ir, op: Op, is_wanted: impl Fn(Type) -> bool) -> bool {
     let (inputs, results) = function_type(ir, op);
-    inputs.iter().chain(results).any(|ty| ty.is_tensor())
-        || op.iter_results(ir).any(|result| result.ty(ir).is_tensor())
+    inputs.iter().chain(results).any(|&ty| is_wanted(ty))
+        || op.iter_results(ir).any(|result| is_wanted(result.ty(ir)))
 }
 
 fn function_type(ir: &Ir, op: Op) -> (&'static [Type], &'static [Type]) {

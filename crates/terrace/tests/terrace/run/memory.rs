@@ -77,3 +77,23 @@ fn a_scope_with_loops_gives_its_stack_back() {
         assert_eq!(printed(&format!("{backend} --input=20000"), program), "199990000\n");
     }
 }
+
+#[test]
+fn applies_layouts_that_are_not_strided() {
+    // All the even elements are one, so 32 steps add to it.
+    let program = "!wrapped = memref<64xi32, affine_map<(i) -> (i mod 2)>>
+    func.func @main(%x: i32) -> i32 {
+      %m = memref.alloc() : !wrapped
+      linalg.fill ins(%x : i32) outs(%m : !wrapped)
+      affine.for %i = 0 to 64 {
+        %old = affine.load %m[%i] : !wrapped
+        %new = arith.addi %old, %x : i32
+        affine.store %new, %m[%i] : !wrapped
+      }
+      %sum = affine.load %m[62] : !wrapped
+      memref.dealloc %m : !wrapped
+      return %sum : i32
+    }";
+    assert_eq!(printed("--input=2", program), "66\n");
+    assert_eq!(printed("--checked --input=2", program), "66\n");
+}
