@@ -3,13 +3,11 @@
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-use wait4::Wait4;
+use std::process::Command;
+use std::time::Duration;
 
 use crate::inputs::{self, Input};
-use crate::{Result, Settings};
+use crate::{Result, Settings, process};
 
 const GENERIC: &[&str] = &["--mlir-print-op-generic"];
 const LOCATIONS: &[&str] = &["--mlir-print-debuginfo"];
@@ -66,8 +64,8 @@ pub fn report(settings: &Settings) -> Result {
     if workloads.is_empty() {
         return Ok(());
     }
-    let terrace = Tool(settings.terrace.clone().map_or_else(build_terrace, Ok)?, &["opt"]);
-    let mlir_opt = settings.mlir_opt.clone().or_else(find_mlir_opt).map(|program| Tool(program, &[]));
+    let terrace = Tool(process::terrace(settings)?, &["opt"]);
+    let mlir_opt = process::mlir_opt(settings).map(|program| Tool(program, &[]));
     let scratch = tempfile::tempdir()?;
     let folder = settings.kept_folder.as_deref().unwrap_or(scratch.path());
     fs::create_dir_all(folder)?;
@@ -101,13 +99,8 @@ impl Tool {
         let Tool(program, subcommand) = self;
         let mut command = Command::new(program);
         command.args(*subcommand).arg(input).args(flags).stdout(File::create(output)?);
-        let start = Instant::now();
-        let end =
-            command.spawn().map_err(|cause| format!("cannot run {}: {cause}", program.display()))?.wait4()?;
-        if !end.status.success() {
-            return Err(format!("{command:?} failed with {}", end.status).into());
-        }
-        Ok(Cost { time: start.elapsed(), peak_bytes: end.rusage.maxrss })
+        let end = process::succeed(&mut command)?;
+        Ok(Cost { time: end.time, peak_bytes: end.peak_bytes })
     }
 
     /// The shortest time, with the largest peak.
@@ -127,25 +120,6 @@ impl Cost {
 
 fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
-}
-
-pub fn build_terrace() -> Result<PathBuf> {
-    let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--release", "--package", "terrace"]).current_dir(env!("CARGO_MANIFEST_DIR"));
-    if !build.status()?.success() {
-        return Err("cannot build terrace".into());
-    }
-    let this = std::env::current_exe()?;
-    let target = this.ancestors().nth(3).ok_or("cannot find the target folder; give --terrace")?;
-    Ok(target.join("release").join("terrace"))
-}
-
-/// A link to Terrace may have the name too, so the version must be LLVM's.
-fn find_mlir_opt() -> Option<PathBuf> {
-    ["mlir-opt-22", "mlir-opt"].into_iter().map(PathBuf::from).find(|program| {
-        let version = Command::new(program).arg("--version").stdin(Stdio::null()).output();
-        version.is_ok_and(|version| String::from_utf8_lossy(&version.stdout).contains("LLVM"))
-    })
 }
 
 /// Streams the files, so that this process stays small.

@@ -5,8 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::Command;
 
-use crate::commands::build_terrace;
-use crate::{Result, Settings};
+use crate::{Result, Settings, process};
 
 const PROGRAM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/sparse.mlir");
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scipy_peer.py");
@@ -39,7 +38,7 @@ pub fn report(settings: &Settings) -> Result {
     if workloads.is_empty() {
         return Ok(());
     }
-    let terrace = settings.terrace.clone().map_or_else(build_terrace, Ok)?;
+    let terrace = process::terrace(settings)?;
     let has_scipy = Command::new(&settings.python)
         .args(["-c", "import scipy"])
         .output()
