@@ -1,6 +1,6 @@
 //! Affine maps as linear forms.
 
-use terrace_maps::{AffineExpr, AffineMap, Flattener, LinearSum, Variable};
+use terrace_maps::{AffineExpr, AffineExprKind, AffineMap, AffineOp, Flattener, LinearSum, Variable};
 
 use crate::Linear;
 
@@ -36,6 +36,9 @@ pub fn linearize(map: AffineMap, inputs: &[Linear], variables: &mut impl Variabl
     // A product with an input that is constant is linear after all.
     let constant_input = |expr: AffineExpr| Some(inputs[expr.input_position(dims)?].as_constant()?.into());
     let linear_form = |&expr: &AffineExpr| {
+        if let Some(form) = simple_form(expr, dims, inputs).filter(|form| !form.has_overflowed()) {
+            return form;
+        }
         let plain = if expr.is_pure_affine() { expr } else { expr.replace_with(&mut &constant_input) };
         let sum = flattener.flatten(plain);
         for local in &flattener.locals()[locals.len()..] {
@@ -49,4 +52,13 @@ pub fn linearize(map: AffineMap, inputs: &[Linear], variables: &mut impl Variabl
         form.unwrap_or_else(|| variables.unknown(expr, dims, inputs))
     };
     map.results().iter().map(linear_form).collect()
+}
+
+/// The form of a constant or an input, plus a constant. Most subscripts and bounds are no more than that.
+fn simple_form(expr: AffineExpr, dims: u32, inputs: &[Linear]) -> Option<Linear> {
+    let (term, offset) = expr.as_binary_with_constant(AffineOp::Add).unwrap_or((expr, 0));
+    match term.kind() {
+        AffineExprKind::Constant(constant) => Some(Linear::from(constant) + offset),
+        _ => Some(inputs[term.input_position(dims)?].clone() + offset),
+    }
 }

@@ -8,11 +8,18 @@ use smallvec::{SmallVec, smallvec};
 ///
 /// Arithmetic never fails. A result that does not fit is [marked](Self::has_overflowed), and a
 /// [`System`](crate::System) knows nothing about a marked form.
-#[derive(Clone, PartialEq, Eq, Hash, Default, Debug)]
+#[derive(PartialEq, Eq, Hash, Default, Debug)]
 pub struct Linear {
     terms: SmallVec<[(usize, i64); 3]>,
     constant: i64,
     has_overflowed: bool,
+}
+
+/// The derived one would copy the terms one by one.
+impl Clone for Linear {
+    fn clone(&self) -> Self {
+        Self { terms: SmallVec::from_slice(&self.terms), ..*self }
+    }
 }
 
 impl From<i64> for Linear {
@@ -115,7 +122,8 @@ impl Add<i64> for Linear {
     type Output = Self;
 
     fn add(self, constant: i64) -> Self {
-        self + &Self::from(constant)
+        let sum = self.constant.checked_add(constant);
+        Self { constant: sum.unwrap_or(0), has_overflowed: self.has_overflowed || sum.is_none(), ..self }
     }
 }
 
