@@ -17,7 +17,7 @@ mod unrealized_casts;
 pub use canonicalize::Canonicalize;
 pub use cse::Cse;
 pub use inline::Inline;
-pub use loop_invariants::LoopInvariantCodeMotion;
+pub use loop_invariants::{HoistingRule, LoopInvariantCodeMotion, hoist_from_loops};
 pub use op_graph::ViewOpGraph;
 pub use op_stats::PrintOpStats;
 pub use sccp::Sccp;

@@ -57,22 +57,36 @@ pub struct MemoryAccess {
     pub place: Option<Place>,
 }
 
+impl MemoryAccess {
+    pub(crate) fn buffer(&self) -> Option<Value> {
+        self.place.as_ref().map(|place| place.buffer)
+    }
+}
+
+/// The accesses of `op` itself, where `place_in` says which part of a buffer it reads or writes.
+pub(crate) fn accesses_of(
+    ir: &Ir,
+    op: Op,
+    mut place_in: impl FnMut(Value) -> Place,
+) -> SmallVec<[MemoryAccess; 2]> {
+    let Some(effects) = ordering_effects(ir, op) else {
+        return smallvec![MemoryAccess { op, is_write: true, place: None }];
+    };
+    let mut accesses = SmallVec::new();
+    for effect in effects.iter().filter(|effect| !effect.is_allocation()) {
+        let place = effect.on.filter(|buffer| buffer.ty(ir).is_memref()).map(|buffer| match effect.kind {
+            EffectKind::Free => Place { buffer: viewed_buffer(ir, buffer), subscripts: Vec::new() },
+            _ => place_in(buffer),
+        });
+        accesses.push(MemoryAccess { op, is_write: effect.kind != EffectKind::Read, place });
+    }
+    accesses
+}
+
 impl Space<'_> {
     /// The accesses of `op` itself, without those of the ops in its regions.
     pub fn accesses(&mut self, aliasing: &Aliasing, op: Op) -> SmallVec<[MemoryAccess; 2]> {
-        let ir = self.ir;
-        let Some(effects) = ordering_effects(ir, op) else {
-            return smallvec![MemoryAccess { op, is_write: true, place: None }];
-        };
-        let access = |effect: Effect| {
-            let place =
-                effect.on.filter(|buffer| buffer.ty(ir).is_memref()).map(|buffer| match effect.kind {
-                    EffectKind::Free => Place { buffer: viewed_buffer(ir, buffer), subscripts: Vec::new() },
-                    _ => self.place(aliasing, op, buffer),
-                });
-            MemoryAccess { op, is_write: effect.kind != EffectKind::Read, place }
-        };
-        effects.into_iter().filter(|effect| !effect.is_allocation()).map(access).collect()
+        accesses_of(self.ir, op, |buffer| self.place(aliasing, op, buffer))
     }
 
     /// Whether two places may have an element in common, if each value is the same for both.

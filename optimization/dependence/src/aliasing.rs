@@ -132,6 +132,14 @@ impl Aliasing {
             && !is_allocated_after(ir, second, first)
     }
 
+    /// [`may_overlap`](Self::may_overlap), where `None` is all memory that is not private.
+    pub(crate) fn may_reach_same_memory(&self, ir: &Ir, first: Option<Value>, second: Option<Value>) -> bool {
+        match first.zip(second) {
+            Some((first, second)) => self.may_overlap(ir, first, second),
+            None => first.or(second).is_none_or(|buffer| !self.is_private(ir, buffer)),
+        }
+    }
+
     /// Whether `buffer` views an allocation that nothing but the reads and writes of its views can reach.
     pub fn is_private(&self, ir: &Ir, buffer: Value) -> bool {
         let root = viewed_buffer(ir, buffer);

@@ -5,7 +5,7 @@ use terrace_api::prelude::*;
 use terrace_integer_sets::Linear;
 
 use crate::pair::Pair;
-use crate::{Aliasing, Conflict, Hoisting, Instances, Nest, Obstacle, Space, Verdict};
+use crate::{Aliasing, Conflict, Instances, Nest, Obstacle, Space, Verdict};
 
 /// Answers whether a transformation keeps the order of all accesses that depend on each other.
 ///
@@ -56,6 +56,19 @@ impl<'a> Legality<'a> {
     /// Whether `band` may be cut into tiles of any size, which also allows every permutation of it.
     pub fn can_tile(self, band: &[ForOp]) -> Verdict {
         self.check_band(band, |pair| pair.against_tiling(0..band.len()))
+    }
+
+    /// Whether a dependence in `band` always goes back in some loop, and not always by the same distance.
+    pub fn has_irregular_backward_dependence(self, band: &[ForOp]) -> bool {
+        let goes_back = |pair: &Pair<'_>, carried: &Instances, distance: &Linear| {
+            distance.as_constant().is_none()
+                && pair.among(carried.clone().with_non_negative(distance.clone())).is_none()
+        };
+        let find = |pair: &Pair<'_>| {
+            let mut carried = (0..band.len()).filter_map(|level| pair.carried_by(level));
+            carried.find(|carried| pair.distances.iter().any(|distance| goes_back(pair, carried, distance)))
+        };
+        matches!(self.check_band(band, find), Err(Obstacle::Dependence(_)))
     }
 
     /// Whether `factor` iterations of `op` at a time may share the `affine.for` loops in its body, at all
@@ -138,13 +151,11 @@ impl<'a> Legality<'a> {
             .check_pairs_across(earlier.len(), |pair| pair.among(Instances::all()))
     }
 
-    /// For asking which ops of the body of `op` may move before it.
-    pub fn hoisting(self, op: ForOp) -> Hoisting<'a> {
-        Hoisting::new(self, op)
-    }
-
     /// Whether `op` is proved to run at least once, each time that it is reached.
     pub fn always_runs(self, op: ForOp) -> bool {
+        if let Some(count) = op.static_trip_count(self.ir) {
+            return count > 0;
+        }
         let mut space = Space::new(self.ir);
         let (lower, upper) = (space.forms(&op.lower_bound(self.ir)), space.forms(&op.upper_bound(self.ir)));
         upper

@@ -3,7 +3,8 @@
 //! | To ask | Use |
 //! |---|---|
 //! | whether a transformation keeps the meaning of a loop, and if not, why | [`Legality`], [`Obstacle`] |
-//! | the same of loops that are not in the IR | [`Conflict`] |
+//! | whether an op may leave the loops around it | [`Hoisting`] |
+//! | whether loops that are not in the IR may be reordered | [`Conflict`] |
 //! | which accesses depend on which, and at what distance | [`Nest`], [`Dependence`] |
 //! | whether two buffers may share memory | [`CallSites`], [`Aliasing`] |
 //! | what an op reads and writes, and what is known of an index | [`Space`], [`MemoryAccess`] |

@@ -15,7 +15,7 @@ use crate::{Aliasing, Conflict, Dependence, Instances, MemoryAccess, Obstacle, S
 const MAX_DEPTH: usize = 64;
 
 /// The work that one nest is worth, counted in pairs of accesses that are compared.
-const WORK_LIMIT: usize = 1 << 20;
+pub(crate) const WORK_LIMIT: usize = 1 << 20;
 
 /// A loop, or one dimension of a loop that has several.
 pub(crate) struct Level {
@@ -115,7 +115,7 @@ impl<'a> Nest<'a> {
                 .take_while(|&&level| value.is_defined_inside(ir, self.levels[level].op))
                 .count()
         };
-        let buffer = access.place.as_ref().map(|place| place.buffer);
+        let buffer = access.buffer();
         let private_levels = match buffer.map(|buffer| self.aliasing.origin(ir, buffer)) {
             Some(Origin::Allocation(root)) => levels_around(root),
             _ => 0,
@@ -160,7 +160,7 @@ impl<'a> Nest<'a> {
     /// All are defined outside the nest, so that a check before it can compare their addresses.
     pub fn overlapping_buffers(&self) -> Verdict<Vec<(Value, Value)>> {
         let (ir, mut pairs) = (self.space.ir, Vec::new());
-        let groups = groups_of(&self.statements);
+        let groups = grouped(&self.statements);
         self.for_each_conflict(&groups, &groups, |first, second| {
             if let Some((one, other)) = first.buffer.zip(second.buffer)
                 && first.all[0] < second.all[0]
@@ -177,7 +177,7 @@ impl<'a> Nest<'a> {
 
     /// Asks `check` about each ordered pair of accesses that may conflict, until it finds instances that do.
     pub(crate) fn check_pairs(&self, check: impl FnMut(&Pair<'_>) -> Option<Instances>) -> Verdict {
-        let groups = groups_of(&self.statements);
+        let groups = grouped(&self.statements);
         self.check_groups(&groups, &groups, check)
     }
 
@@ -189,7 +189,7 @@ impl<'a> Nest<'a> {
     ) -> Verdict {
         let (sources, targets) =
             self.statements.split_at(self.statements.partition_point(|it| it.root < roots));
-        self.check_groups(&groups_of(sources), &groups_of(targets), check)
+        self.check_groups(&grouped(sources), &grouped(targets), check)
     }
 
     fn check_groups(
@@ -229,21 +229,15 @@ impl<'a> Nest<'a> {
                 for &target in if source.writes.is_empty() { &written } else { &all } {
                     self.spend(usize::from(wants_same_buffer))?;
                     let is_same_buffer = source.buffer.is_some() && source.buffer == target.buffer;
-                    if is_same_buffer == wants_same_buffer && self.may_overlap(source.buffer, target.buffer) {
+                    if is_same_buffer == wants_same_buffer
+                        && self.aliasing.may_reach_same_memory(self.space.ir, source.buffer, target.buffer)
+                    {
                         visit(source, target)?;
                     }
                 }
             }
         }
         Ok(())
-    }
-
-    /// Whether two buffers may overlap, where `None` is all memory that is not private.
-    pub(crate) fn may_overlap(&self, first: Option<Value>, second: Option<Value>) -> bool {
-        match first.zip(second) {
-            Some((first, second)) => self.aliasing.may_overlap(self.space.ir, first, second),
-            None => first.or(second).is_none_or(|buffer| !self.aliasing.is_private(self.space.ir, buffer)),
-        }
     }
 
     pub(crate) fn spend(&self, work: usize) -> Verdict {
@@ -266,22 +260,25 @@ impl<'a> Nest<'a> {
 /// The numbers of the accesses of one buffer, or of those that may touch any.
 pub(crate) struct Group {
     pub buffer: Option<Value>,
-    pub all: Vec<usize>,
-    pub writes: Vec<usize>,
+    pub all: SmallVec<[usize; 2]>,
+    pub writes: SmallVec<[usize; 2]>,
 }
 
-pub(crate) fn groups_of(statements: &[Statement]) -> Vec<Group> {
+pub(crate) fn groups_of<'a>(numbered: impl Iterator<Item = (usize, &'a MemoryAccess)>) -> Vec<Group> {
     let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
-    for statement in statements {
-        let buffer = statement.access.place.as_ref().map(|place| place.buffer);
-        let position = *positions.entry(buffer).or_insert_with(|| {
-            groups.push(Group { buffer, all: Vec::new(), writes: Vec::new() });
+    for (number, access) in numbered {
+        let position = *positions.entry(access.buffer()).or_insert_with(|| {
+            groups.push(Group { buffer: access.buffer(), all: SmallVec::new(), writes: SmallVec::new() });
             groups.len() - 1
         });
-        groups[position].all.push(statement.number);
-        groups[position].writes.extend(statement.access.is_write.then_some(statement.number));
+        groups[position].all.push(number);
+        groups[position].writes.extend(access.is_write.then_some(number));
     }
     groups
+}
+
+fn grouped(statements: &[Statement]) -> Vec<Group> {
+    groups_of(statements.iter().map(|statement| (statement.number, &statement.access)))
 }
 
 /// Whether an op in a region of `op` can run more than once, or out of the order of the text.

@@ -27,6 +27,7 @@ impl Obstacle {
     pub fn conflict(source: &MemoryAccess, target: &MemoryAccess) -> Self {
         Self::Dependence(Box::new(Dependence::new([source, target], Vec::new(), &[], Default::default())))
     }
+
     /// A remark at `op`, such as "not tiled: ...", where `undone` is "tiled". Notes point at the accesses.
     pub fn remark(&self, ir: &Ir, op: impl Into<Op>, undone: &str) -> Diagnostic {
         let op = op.into();

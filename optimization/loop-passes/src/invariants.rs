@@ -2,10 +2,11 @@
 
 use terrace_affine::{AffineAccess, ForOp, IfOp, ParallelOp};
 use terrace_api::prelude::*;
-use terrace_dependence::{Aliasing, Legality, Obstacle};
+use terrace_dependence::{Aliasing, Hoisting, Obstacle};
+use terrace_passes::{HoistingRule, hoist_from_loops};
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, Survey};
 
-use crate::function::{CALL_SITES, FUNCTIONS, aliasing, explained, loops_in, remarks_option};
+use crate::function::{CALL_SITES, FUNCTIONS, aliasing, explained, remarks_option};
 
 /// Moves what is the same in every iteration of an affine loop to just before it, inner loops first.
 #[derive(Clone, Default, Debug)]
@@ -26,42 +27,44 @@ impl Pass for AffineInvariantCodeMotion {
 
     fn run(&self, ir: &mut Ir, function: Op, context: &mut PassContext) -> Result {
         let aliasing = aliasing(ir, function, context);
-        for op in loops_in(ir, function) {
-            for (kept, obstacle) in hoist_invariants(ir, &aliasing, op) {
-                explained::<()>(ir, self.remarks, kept, "hoisted", Err(obstacle));
-            }
+        for (kept, obstacle) in hoist_invariants(ir, &aliasing, function) {
+            explained::<()>(ir, self.remarks, kept, "hoisted", Err(obstacle));
         }
         Ok(())
     }
 }
 
-/// Moves the ops of the body of `op` that do the same in every iteration to just before it, where that is legal.
+/// Moves the ops in `root` out of the `affine.for` loops in which they do not change, where that is legal.
 ///
-/// Returns those that had to stay although their operands do not change.
-pub fn hoist_invariants(ir: &mut Ir, aliasing: &Aliasing, op: ForOp) -> Vec<(Op, Obstacle)> {
-    let (body, mut hoisting) = (op.block(ir), Legality::new(ir, aliasing).hoisting(op));
-    let (mut hoisted, mut is_hoisted, mut kept) = (Vec::new(), FxHashSet::default(), Vec::new());
-    for candidate in body.ops_without_terminator(ir) {
-        // Any other value is from outside the loop, or from inside the candidate.
-        let is_invariant = |value: Value| {
-            value.parent_block(ir) != body || value.defining_op(ir).is_some_and(|op| is_hoisted.contains(&op))
-        };
-        if candidate
-            .pre_order(ir)
-            .all(|inner| inner.iter_operands(ir).all(is_invariant) && is_movable(ir, inner))
-        {
-            match hoisting.allows(candidate) {
-                Ok(()) => {
-                    is_hoisted.insert(candidate);
-                    hoisted.push(candidate);
-                }
-                Err(obstacle) => kept.push((candidate, obstacle)),
-            }
-        }
+/// Returns those that had to stay in such a loop.
+pub fn hoist_invariants(ir: &mut Ir, aliasing: &Aliasing, root: Op) -> Vec<(Op, Obstacle)> {
+    let mut rule = AffineRule { hoisting: Hoisting::new(aliasing, root), kept: Vec::new() };
+    hoist_from_loops(ir, root, &mut rule);
+    rule.kept
+}
+
+struct AffineRule<'a> {
+    hoisting: Hoisting<'a>,
+    kept: Vec<(Op, Obstacle)>,
+}
+
+impl HoistingRule for AffineRule<'_> {
+    fn is_loop(&self, ir: &Ir, op: Op, _: Region) -> bool {
+        op.is::<ForOp>(ir)
     }
-    drop(hoisting);
-    hoisted.into_iter().for_each(|invariant| ir.builder().move_op(invariant, InsertPoint::before(op)));
-    kept
+
+    fn is_movable(&mut self, ir: &Ir, op: Op) -> bool {
+        is_movable(ir, op)
+    }
+
+    fn reach(&mut self, ir: &Ir, op: Op, loops: &[Op]) -> usize {
+        if !op.pre_order(ir).skip(1).all(|inner| is_movable(ir, inner)) {
+            return 0;
+        }
+        let (reach, verdict) = self.hoisting.reach(ir, op, loops.iter().rev().copied().map(ForOp::assume));
+        self.kept.extend(verdict.err().map(|obstacle| (op, obstacle)));
+        reach
+    }
 }
 
 fn is_movable(ir: &Ir, op: Op) -> bool {

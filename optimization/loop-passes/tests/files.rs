@@ -8,6 +8,7 @@ fn context() -> Context {
     let dialects = [
         &terrace_affine::DIALECT,
         &terrace_builtin::DIALECT,
+        &terrace_cf::DIALECT,
         &terrace_func::DIALECT,
         &terrace_memref::DIALECT,
         &terrace_scf::DIALECT,

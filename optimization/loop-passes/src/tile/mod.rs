@@ -4,7 +4,7 @@ pub(crate) mod sizes;
 
 use terrace_affine::{AppliedMap, ForOp, IfOp, YieldOp};
 use terrace_api::prelude::*;
-use terrace_dependence::{Aliasing, Cause, Legality, Obstacle, Verdict};
+use terrace_dependence::{Aliasing, Legality, Obstacle, Verdict};
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, Survey};
 
 use crate::bounds::*;
@@ -88,19 +88,23 @@ impl LoopTile {
     }
 }
 
-/// A nest that its own subscripts make unfit for tiling is left alone at any size. Where something else is in
-/// the way, such as a call, it is enough that these sizes reorder nothing that matters.
+/// It is enough that these sizes reorder nothing that matters. But a nest that MLIR leaves alone at any size
+/// stays here too, since its tiles could only be trivial.
 fn check_legality(ir: &Ir, legality: Legality<'_>, band: &[ForOp], sizes: &[u64]) -> Verdict {
     let check = |band: &[ForOp]| if band.len() > 1 { legality.can_tile(band) } else { Ok(()) };
-    match check(band) {
-        Err(Obstacle::Dependence(dependence)) if dependence.cause != Cause::SameBuffer => {
-            // Outer loops with tiles of one iteration, and inner loops with one tile, keep their order.
-            let first = sizes.iter().take_while(|&&size| size == 1).count();
-            let is_one_tile =
-                |&level: &usize| constant_trip_count(ir, band[level]).is_some_and(|all| all <= sizes[level]);
-            check(&band[first..band.len() - (first..band.len()).rev().take_while(is_one_tile).count()])
-        }
-        verdict => verdict,
+    let verdict = check(band);
+    if !matches!(verdict, Err(Obstacle::Dependence(_))) {
+        return verdict;
+    }
+    // Outer loops with tiles of one iteration, and inner loops with one tile, keep their order.
+    let first = sizes.iter().take_while(|&&size| size == 1).count();
+    let is_one_tile =
+        |&level: &usize| constant_trip_count(ir, band[level]).is_some_and(|all| all <= sizes[level]);
+    let reordered = &band[first..band.len() - (first..band.len()).rev().take_while(is_one_tile).count()];
+    if reordered.len() == band.len() || legality.has_irregular_backward_dependence(band) {
+        verdict
+    } else {
+        check(reordered)
     }
 }
 
