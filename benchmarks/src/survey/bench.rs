@@ -182,7 +182,8 @@ impl<'a> Bench<'a> {
         }
         let mut command = match runner {
             Runner::Command => Command::new(&self.terrace),
-            Runner::Library if self.settings.is_busy => return Ok(None),
+            // In a debug build of this program, the library is not optimised either.
+            Runner::Library if self.settings.is_busy || cfg!(debug_assertions) => return Ok(None),
             Runner::Library => library::command(&self.clock())?,
             Runner::Mlir => match self.mlir.as_ref().and_then(|mlir| mlir.tool(work)) {
                 Some(tool) => Command::new(&tool.program),
