@@ -28,7 +28,7 @@ mod counted {
     }
 }
 
-/// How many ticks were read, and the printed module, given the body of the last function.
+/// How many ticks were read, and the printed module or the error, given the body of the last function.
 fn read(indent: &str, last: &str) -> (usize, String) {
     let function =
         |number, body: &str| format!("func.func @f{number}() {{\n{indent}{body}\n{indent}return\n}}\n");
@@ -39,7 +39,10 @@ fn read(indent: &str, last: &str) -> (usize, String) {
         &terrace::context().with_dialect(&DIALECT),
         &Source::from_text("many.mlir", text),
     );
-    (READS.load(Ordering::Relaxed), terrace::to_text(&ir.unwrap()))
+    (
+        READS.load(Ordering::Relaxed),
+        ir.map_or_else(|error| error.message().to_owned(), |ir| terrace::to_text(&ir)),
+    )
 }
 
 #[test]
@@ -52,6 +55,24 @@ fn each_op_is_read_once_unless_a_guess_is_wrong() {
     let misleading = read("  ", "counted.tick {a = \"{\", b = \"}\"\n}");
     assert_eq!(misleading.1, tidy.1);
     assert_eq!(read("", "counted.tick {a = \"{\", b = \"}\"} // }").1, tidy.1);
+
+    // Only the function that has an error is read again.
+    let (reads, error) = read("  ", "counted.tick\n  counted.tock");
+    assert_eq!(reads, FUNCTIONS + 1);
+    assert!(error.contains("counted.tock"), "{error}");
+}
+
+#[test]
+fn the_first_of_several_errors_is_reported() {
+    let function = |number| {
+        let op = if number % 300 == 299 { "unknown" } else { "return" };
+        format!("func.func @f{number}() {{\n  {op}\n}}\n")
+    };
+    for end in ["", "func.func @cut_off("] {
+        let text = (0..2 * FUNCTIONS).map(function).collect::<String>() + end;
+        let error = terrace::parse_str(&text).err().unwrap();
+        assert_eq!(error.place().position(), Some(("<string>", 3 * 299 + 2, 3)));
+    }
 }
 
 #[test]

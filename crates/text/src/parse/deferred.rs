@@ -1,7 +1,7 @@
 //! Skips the bodies of functions, and reads them later in parallel.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memchr::{memchr2_iter, memmem, memrchr};
 use terrace_ir::{Block, Ir, ParseEnv, Parser, Scratch, Traits};
@@ -43,6 +43,13 @@ impl<'a> OpParser<'a> {
         let Some(end) = (self.may_defer && stands_alone).then(|| self.guess_region_end()).flatten() else {
             return false;
         };
+        if let Some(suspect) = self.suspect {
+            let is_skipped = !(self.offset()..=end as u32).contains(&suspect);
+            if is_skipped {
+                self.seek(end as u32);
+            }
+            return is_skipped;
+        }
         self.deferred.push(Deferred {
             entry,
             arguments: arguments
@@ -142,7 +149,7 @@ fn length_by_counting_braces(text: &[u8]) -> Option<usize> {
 
 /// Returns the uses of location aliases that were not defined yet.
 ///
-/// An error means only that the file must be read again in order. An `inspector` is told of errors instead.
+/// The error is that of the first region that fails, and may come from a wrong guess. An `inspector` is told of errors instead.
 fn read_all<'a>(
     ir: &mut Ir,
     env: &'a ParseEnv<'a>,
@@ -152,14 +159,15 @@ fn read_all<'a>(
 ) -> Result<Vec<LateLocation<'a>>> {
     // A region has no owner if an inspector went on after an error in the rest of its op.
     let jobs = jobs.into_iter().filter_map(|job| job.entry.parent_op(ir).map(|op| (op, (op, job)))).collect();
-    let (context, failed) = (ir.context().clone(), AtomicBool::new(false));
+    let (context, first_failure) = (ir.context().clone(), AtomicUsize::new(usize::MAX));
     let question = inspector.as_ref().map(|inspector| inspector.question);
     let new_parser = || OpParser::new(Cursor::over(source.bytes()), env, Ir::new(&context));
     let state = || (new_parser(), Scratch::default());
     let finished = ir.for_each_isolated_with(true, jobs, state, |(parser, scratch), ir, (op, job)| {
         parser.inspector = question.map(Inspector::new);
-        if failed.load(Ordering::Relaxed) || parser.inspector.as_ref().is_some_and(|it| it.is_cancelled()) {
-            return (Vec::new(), None);
+        let is_after_failure = first_failure.load(Ordering::Relaxed) < job.text.start;
+        if is_after_failure || parser.inspector.as_ref().is_some_and(|it| it.is_cancelled()) {
+            return Ok((Vec::new(), None));
         }
         let outcome =
             ir.fill_in_scratch(job.entry.arena(), job.text.len() / BYTES_OF_A_SHORT_OP, scratch, |ir| {
@@ -173,14 +181,17 @@ fn read_all<'a>(
             *parser = new_parser();
             match &mut inspector {
                 Some(inspector) => inspector.fail(op, &job.text, error),
-                None => failed.store(true, Ordering::Relaxed),
+                None => {
+                    first_failure.fetch_min(job.text.start, Ordering::Relaxed);
+                    return Err(error);
+                }
             }
         }
-        (late, inspector)
+        Ok((late, inspector))
     });
-    ensure!(!failed.into_inner(), "a region could not be read by itself");
     let mut all_late = Vec::new();
-    for (late, part) in finished {
+    for outcome in finished {
+        let (late, part) = outcome?;
         all_late.extend(late);
         inspector.as_mut().zip(part).into_iter().for_each(|(whole, part)| whole.absorb(*part));
     }

@@ -72,16 +72,32 @@ impl ParseOptions {
 /// Reads `source` into an IR, which is not yet verified.
 pub fn parse(context: &Context, source: &Arc<Source>, options: &ParseOptions) -> Result<Ir> {
     let range = options.range.clone().unwrap_or(0..source.bytes().len());
-    let attempt = |may_defer| -> Result<Ir> {
+    // An error comes with its offset, if all that is before it has been read.
+    let attempt = |may_defer, suspect| {
         let env = ParseEnv::new(context);
         let ir = Ir::with_source(context, Arc::clone(source));
         let mut parser = OpParser::new(Cursor::new(source.bytes(), range.clone()), &env, ir);
-        parser.may_defer = may_defer;
-        parser.file(source, range.start as u32, options)?;
-        Ok(parser.ir)
+        (parser.may_defer, parser.suspect) = (may_defer, suspect);
+        match parser.file(source, range.start as u32, options) {
+            Ok(()) => Ok(parser.ir),
+            Err(error) => match *error.place() {
+                Place::Offset(offset) if parser.deferred.is_empty() => Err((error, Some(offset))),
+                _ => Err((error, None)),
+            },
+        }
     };
-    let guessed = || (range.len() >= BYTES_WORTH_DEFERRING).then(|| attempt(true).ok()).flatten();
-    with_deep_stack(|| guessed().map_or_else(|| attempt(false), Ok)).map_err(|error| error.in_source(source))
+    let guessed = || match attempt(true, None) {
+        // The error is not that of a wrong guess if it is still there when its body is read in place.
+        Err((_, offset)) => match attempt(true, Some(offset?)) {
+            Err((error, again)) if again == offset => Some(Err((error, again))),
+            _ => None,
+        },
+        Ok(ir) => Some(Ok(ir)),
+    };
+    let read = || {
+        (range.len() >= BYTES_WORTH_DEFERRING).then(guessed).flatten().unwrap_or_else(|| attempt(false, None))
+    };
+    with_deep_stack(read).map_err(|(error, _)| error.in_source(source))
 }
 
 /// Reads ops. It dereferences to a [`Parser`], for tokens, types and attributes.
@@ -105,6 +121,8 @@ pub struct OpParser<'a> {
     released: usize,
     late_checks: Vec<LateCheck>,
     may_defer: bool,
+    /// The offset of an error that is to be confirmed. No other body is read than the one that holds it.
+    suspect: Option<u32>,
     deferred: Vec<Deferred<'a>>,
     is_in_symbol_table: bool,
     inspector: Option<Box<Inspector<'a>>>,
@@ -149,6 +167,7 @@ impl<'a> OpParser<'a> {
             released: cursor.offset() as usize,
             late_checks: Vec::new(),
             may_defer: false,
+            suspect: None,
             deferred: Vec::new(),
             is_in_symbol_table: true,
             inspector: None,
