@@ -30,13 +30,14 @@ pub fn load(context: Context, sources: &[Arc<Source>]) -> Result<Context> {
     };
 
     let mut outlines = Vec::<Outline>::new();
+    let mut positions = FxHashMap::default();
     for ir in read(&reading.clone().with_unregistered(true))? {
         for dialect in ir.root().find_all::<DialectOp>(&ir) {
             let outline = Outline::new(&ir, dialect)?;
-            if let Some(earlier) = outlines.iter().find(|earlier| earlier.name == outline.name) {
+            if let Some(earlier) = positions.insert(outline.name.as_bytes(), outlines.len()) {
                 let error =
                     dialect.error(&ir, format_args!("the dialect '{}' is described twice", outline.name));
-                return Err(error.with_note(earlier.place.clone(), "it is first described here"));
+                return Err(error.with_note(outlines[earlier].place.clone(), "it is first described here"));
             }
             if reading.is_loaded(outline.name) {
                 return Err(
@@ -55,9 +56,9 @@ pub fn load(context: Context, sources: &[Arc<Source>]) -> Result<Context> {
         declare_other_dialects(&mut ir);
         ir.root().verify(&ir)?;
         for dialect in dialects {
-            let outline = outlines.iter().find(|outline| outline.name.as_bytes() == dialect.bare_name(&ir));
-            context = context
-                .with_dialect(outline.expect("both readings find the same dialects").define(&ir, dialect)?);
+            // Both readings find the same dialects.
+            let outline = &outlines[positions[dialect.bare_name(&ir)]];
+            context = context.with_dialect(outline.define(&ir, dialect)?);
         }
     }
     Ok(context)
