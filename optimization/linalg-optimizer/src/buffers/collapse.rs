@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use terrace_api::prelude::*;
 use terrace_arith::ConstantOp;
-use terrace_linalg::{GenericOp, IndexOp, Structured};
+use terrace_linalg::{GenericOp, IndexOp, Structured, looped_shape};
 use terrace_memref::{Container, MemRefs};
 use terrace_shaped::{collapsed_shape, groups_of_lengths};
 
@@ -17,6 +17,9 @@ pub fn merge_loops(b: &mut Builder<'_>, op: GenericOp) {
         .map(|at| if kept.contains(&at) { AffineExpr::dim(at) } else { AffineExpr::ZERO })
         .collect();
     let maps: Vec<_> = op.operand_maps(b).iter().map(|map| map.substitute(&or_zero, &[], count, 0)).collect();
+    if changes_sizes(b, op, &maps) {
+        return;
+    }
     let indices = op.find_all::<IndexOp>(b);
 
     let continues = |outer: u32, inner: u32| {
@@ -80,6 +83,18 @@ pub fn merge_loops(b: &mut Builder<'_>, op: GenericOp) {
         };
         b.replace_op(index, &[counter]);
     }
+}
+
+/// Whether `new_maps` may give a loop another size. A loop is as long as any dimension that it alone indexes, but
+/// one that had a subscript such as `i + j` may be longer.
+fn changes_sizes(ir: &Ir, op: GenericOp, new_maps: &[AffineMap]) -> bool {
+    let sizes = op.static_loop_sizes(ir);
+    op.iter_operands(ir).zip(op.operand_maps(ir)).zip(new_maps).any(|((operand, old), new)| {
+        let subscripts = old.results().iter().zip(new.results());
+        subscripts.zip(looped_shape(operand.ty(ir))).any(|((old, new), &size)| {
+            old != new && new.as_dim().is_some_and(|at| size == DYNAMIC || size != sizes[at as usize])
+        })
+    })
 }
 
 fn collapsed(b: &mut Builder<'_>, operand: Value, groups: &[Range<usize>]) -> Value {

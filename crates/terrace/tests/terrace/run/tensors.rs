@@ -96,3 +96,18 @@ fn a_product_that_overwrites_a_factor_keeps_the_order_of_its_loops() {
     let arguments = [random_array(&[20, 20]), random_array(&[20, 20])];
     assert_eq!(call(&text("fastmath<fast>"), 2, &arguments), call(&text(""), 2, &arguments));
 }
+
+#[test]
+fn a_window_of_one_element_does_not_stretch_the_loop_to_its_input() {
+    let program = "func.func @main(%n: index) -> tensor<4xi32> {
+      %image = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
+      %filter = arith.constant dense<10> : tensor<1xi32>
+      %zero = arith.constant 0 : i32
+      %whole = linalg.fill ins(%zero : i32) outs(%image : tensor<4xi32>) -> tensor<4xi32>
+      %part = tensor.extract_slice %whole[0] [%n] [1] : tensor<4xi32> to tensor<?xi32>
+      %new = linalg.conv_1d ins(%image, %filter : tensor<4xi32>, tensor<1xi32>) outs(%part : tensor<?xi32>) -> tensor<?xi32>
+      %all = tensor.insert_slice %new into %whole[0] [%n] [1] : tensor<?xi32> into tensor<4xi32>
+      return %all : tensor<4xi32>
+    }";
+    assert_eq!(super::printed("--input 2", program), "10 20 0 0\n");
+}
