@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `nests` | finds the nests of a function, and guards each against buffers that overlap |
+//! | `nests` | finds the nests of a function, and guards each against buffers that overlap and bounds that are huge |
 //! | `lift` | turns a nest into a `tree` of loops and assignments |
 //! | `order` | says which instances of its statements must keep their order |
 //! | `transform` | changes a tree, if that is legal |

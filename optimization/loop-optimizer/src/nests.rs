@@ -4,8 +4,8 @@ use terrace_api::prelude::*;
 use terrace_dependence::Aliasing;
 use terrace_scf as scf;
 
-use crate::emit::{are_disjoint, emit};
-use crate::lift::{Assumptions, Nest, is_loop, lift};
+use crate::emit::{Guards, emit};
+use crate::lift::{Assumptions, Nest, is_loop, lift, unproved_symbols};
 
 /// The most neighbouring loops that are taken as one nest, so that they may be fused.
 const MAX_ROOTS: usize = 4;
@@ -14,7 +14,7 @@ const MAX_ROOTS: usize = 4;
 const MAX_CHECKS: usize = 128;
 
 /// Calls `improve` for each largest nest under `root`, with its first loop. If that gives `true`, the nest is
-/// replaced, where necessary behind a check of its buffers.
+/// replaced, where necessary behind a check of its buffers and its bounds.
 pub fn rewrite_nests(
     ir: &mut Ir,
     root: Op,
@@ -32,7 +32,7 @@ pub fn rewrite_nests(
     while let Some(block) = blocks.pop() {
         let mut next = block.first_op(ir);
         while let Some(op) = next {
-            let Some((roots, mut nest, checks)) = nest_from(ir, op, aliasing, assumptions) else {
+            let Some((roots, mut nest, rivals)) = nest_from(ir, op, aliasing, assumptions) else {
                 if op.region_count(ir) > 0 && !op.has(ir, Traits::IsolatedFromAbove) {
                     blocks.extend(inner_blocks(ir, op));
                 }
@@ -40,8 +40,9 @@ pub fn rewrite_nests(
                 continue;
             };
             next = roots[roots.len() - 1].next(ir);
+            let symbols = if assumptions.trusts_bounds { Values::new() } else { unproved_symbols(ir, &nest) };
             if improve(ir, op, &mut nest) {
-                replace(&mut Builder::before(ir, op), &roots, &nest, &checks);
+                replace(&mut Builder::before(ir, op), &roots, &nest, &Guards { rivals, symbols });
             }
         }
     }
@@ -99,11 +100,11 @@ fn checks(ir: &Ir, nest: &Nest, aliasing: &Aliasing) -> Option<Checks> {
         .then_some(checks)
 }
 
-fn replace(b: &mut Builder<'_>, roots: &[Op], nest: &Nest, checks: &[(Value, Value)]) {
+fn replace(b: &mut Builder<'_>, roots: &[Op], nest: &Nest, guards: &Guards) {
     let last = roots[roots.len() - 1];
     b.location = roots[0].location(b);
     let old = last.results(b);
-    let Some(is_safe) = are_disjoint(b, checks) else {
+    let Some(is_safe) = guards.hold(b) else {
         let new = emit(b, nest);
         old.iter().zip(new).for_each(|(&old, new)| b.replace_uses(old, new));
         return b.erase_ops(roots);

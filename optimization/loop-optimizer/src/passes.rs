@@ -62,7 +62,8 @@ impl OptimizeLoops {
         } else {
             Machine::new(self.target)
         };
-        let assumptions = Assumptions { usual_trips: machine.usual_trips, reorders_floats: false };
+        let assumptions =
+            Assumptions { usual_trips: machine.usual_trips, reorders_floats: false, trusts_bounds: false };
         rewrite_nests(ir, root, aliasing, assumptions, |ir, first, nest| {
             if tree::work(&nest.body) <= machine.least_work {
                 return false;
@@ -185,8 +186,11 @@ impl Pass for SuperVectorize {
         let aliasing =
             trusted.map_or_else(|| Aliasing::assuming_nothing(function), |calls| calls.0.aliasing(function));
         let machine = Machine::new(Target::default());
-        let assumptions =
-            Assumptions { usual_trips: machine.usual_trips, reorders_floats: self.takes_reductions };
+        let assumptions = Assumptions {
+            usual_trips: machine.usual_trips,
+            reorders_floats: self.takes_reductions,
+            trusts_bounds: true,
+        };
         rewrite_nests(ir, function, &aliasing, assumptions, |_, _, nest| {
             let mut planner = Planner::new(&mut nest.tables, &machine);
             nest.body = planner.vectorize(&nest.body, &request);

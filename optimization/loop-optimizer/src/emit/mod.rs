@@ -1,7 +1,7 @@
 //! From a tree to ops of the scf, arith, memref and vector dialects.
 
 mod arithmetic;
-mod overlap;
+mod guards;
 mod registers;
 mod statements;
 
@@ -12,7 +12,7 @@ use terrace_scf as scf;
 use terrace_target::THREADED;
 
 use self::arithmetic::Numbering;
-pub use self::overlap::are_disjoint;
+pub use self::guards::Guards;
 use self::registers::{Carried, Element};
 use self::statements::Memory;
 use crate::lift::Nest;
@@ -181,6 +181,8 @@ impl Emitter<'_, '_> {
                 let left = self.binary(RemUIOp::def(), extent, step);
                 [start, self.binary(SubIOp::def(), end, left)]
             }
+            // Tasks are counted by the distance between the bounds, which an empty loop may have too far apart.
+            (Schedule::Tasks, None) => [start, self.binary(MaxSIOp::def(), start, end)],
             _ => [start, end],
         }
     }

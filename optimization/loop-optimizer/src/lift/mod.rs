@@ -5,6 +5,7 @@
 
 mod indices;
 mod lifetimes;
+mod magnitudes;
 mod values;
 
 use terrace_affine::{self as affine, AppliedMap};
@@ -15,6 +16,7 @@ use terrace_scf as scf;
 
 use self::indices::Indices;
 use self::lifetimes::{Lifetimes, private_scalars};
+pub use self::magnitudes::{MAX_SYMBOL, unproved_symbols};
 use crate::tables::{Buffer, BufferId, Tables};
 use crate::tree::{self, Access, Branch, Loop, Node, Statement, Step};
 
@@ -48,6 +50,8 @@ pub struct Assumptions {
     pub usual_trips: f64,
     /// Whether reductions of floats may be reordered even without fast-math flags.
     pub reorders_floats: bool,
+    /// Whether bounds are taken to be far from the ends of the range of `index`, without a check.
+    pub trusts_bounds: bool,
 }
 
 /// The tree for `roots`, unless something in them is beyond it.

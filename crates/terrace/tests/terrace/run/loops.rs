@@ -55,3 +55,26 @@ fn coalesced_loops_run_when_an_inner_size_folds_to_nothing() {
         assert_eq!(printed(&format!("{backend} --input 3"), text(&folded.output)), "3\n");
     }
 }
+
+#[test]
+fn bounds_may_lie_at_the_ends_of_the_range_of_index() {
+    let program = "func.func @main(%from: index, %to: index) -> index {
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      %count = scf.for %i = %from to %to step %one iter_args(%old = %zero) -> index {
+        %new = arith.addi %old, %one : index
+        scf.yield %new : index
+      }
+      return %count : index
+    }";
+    assert_eq!(printed(&format!("--input={} --input={}", i64::MAX - 17, i64::MAX), program), "17\n");
+
+    let program = "func.func @main(%to: index, %size: index) -> index {
+      %array = memref.alloc(%size) : memref<?xindex>
+      affine.store %size, %array[2] : memref<?xindex>
+      affine.for %i = 2 to %to { affine.store %i, %array[%i] : memref<?xindex> }
+      %kept = affine.load %array[2] : memref<?xindex>
+      return %kept : index
+    }";
+    assert_eq!(printed(&format!("--input={} --input=4", i64::MIN), program), "4\n");
+}
