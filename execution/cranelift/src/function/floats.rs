@@ -14,10 +14,14 @@ impl Translator<'_> {
 
     pub(super) fn float(&mut self, name: &str, scalar: Scalar, inputs: &[Reg]) -> Result<Option<Reg>> {
         let is_half = |this: &Self, reg| this.type_of(reg) == types::I16;
-        let inputs: Regs = inputs
+        let mut inputs: Regs = inputs
             .iter()
             .map(|&reg| if is_half(self, reg) { self.widen(scalar, reg) } else { reg })
             .collect();
+        // An `f32` has too few bits for the sum, which would be rounded twice.
+        if scalar.is_half() && matches!(name, "fma" | "fmuladd") {
+            inputs.iter_mut().for_each(|input| *input = self.round_to(Scalar::F64, *input));
+        }
         let result = match (name, &inputs[..]) {
             _ if let Some(result) = self.float_instruction(name, &inputs, Default::default()) => result,
             ("frem", _) => self.call_math("fmod", &inputs)?,

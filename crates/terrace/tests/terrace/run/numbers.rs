@@ -83,3 +83,17 @@ fn small_floats_convert_and_multiply_as_their_folds_do() {
         }
     }
 }
+
+#[test]
+fn a_fused_sum_of_halves_is_rounded_once() {
+    let program = "func.func @main(%a: f16, %b: f16, %c: f16) -> f16 {
+      %sum = math.fma %a, %b, %c : f16
+      return %sum : f16
+    }";
+    for backend in backends() {
+        assert_eq!(
+            printed(&format!("{backend} --input=3 --input=683 --input=6e-8"), program),
+            "2.050000e+03\n"
+        );
+    }
+}
