@@ -12,6 +12,7 @@ use crate::{compile_units, constants, failure, helpers, host};
 /// The code and the globals of a module.
 pub struct Compiled {
     functions: FxHashMap<String, usize>,
+    initializers: Vec<usize>,
     _code: Code,
     _globals: MmapMut,
 }
@@ -23,12 +24,17 @@ impl Compiled {
     pub fn address(&self, function: &str) -> Option<usize> {
         self.functions.get(function).copied()
     }
+
+    /// The C functions without arguments that give globals the values of their regions. Call them before any other.
+    pub fn initializers(&self) -> &[usize] {
+        &self.initializers
+    }
 }
 
 /// Compiles a verified `builtin.module` of the llvm dialect, and optimises it unless `opt_level` is 0.
 ///
 /// `resolve` gives the address of an external symbol, including those of the C and math libraries. A missing
-/// symbol or an op that cannot be compiled is an error at its location. Global constructors are not run.
+/// symbol or an op that cannot be compiled is an error at its location. None of the code is run.
 pub fn compile(
     ir: &Ir,
     module: Op,
@@ -89,15 +95,15 @@ pub fn compile(
             .map_err(failure)?;
     }
     code.module().finalize_definitions().map_err(failure)?;
-    let mut functions = FxHashMap::default();
+    let (mut functions, mut initializers) = (FxHashMap::default(), Vec::new());
     for unit in &units {
         if unit.initializes.is_some() {
-            code.run_initializer(unit.id);
+            initializers.push(code.address(unit.id));
         } else if let Some(name) = unit.op.symbol_name(ir) {
             functions.insert(name.as_str().into_owned(), code.address(unit.id));
         }
     }
-    Ok(Compiled { functions, _code: code, _globals: globals })
+    Ok(Compiled { functions, initializers, _code: code, _globals: globals })
 }
 
 fn variadic_stub(jit: &mut JITModule, callee: usize) -> Result<Target> {

@@ -8,11 +8,13 @@ mod function;
 mod helpers;
 mod jit;
 mod lanes;
+#[expect(unsafe_code, reason = "it unmaps generated code")]
 mod native;
 mod object;
 mod symbols;
 mod tuning;
 
+use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
@@ -42,11 +44,12 @@ fn compile_units(
 ) -> Result<Vec<Body>> {
     let translate = |unit: &Unit| function::translate(ir, unit, symbols, isa);
     let small = (opt_level > 0).then(|| SmallFunctions::among(ir, units, translate));
-    let compile = |unit: &Unit| {
-        let mut context = cranelift_codegen::Context::for_function(translate(unit)?);
+    let compile = |context: &mut Context, unit: &Unit| {
+        context.clear();
+        context.func = translate(unit)?;
         let failed = |cause| unit.op.error(ir, format_args!("cannot be compiled: {cause:?}"));
         if let Some(small) = &small {
-            tuning::optimize(&mut context, isa, small).map_err(failed)?;
+            tuning::optimize(context, isa, small).map_err(failed)?;
         }
         context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
         let buffer = &context.compiled_code().expect("the function was compiled").buffer;
@@ -61,7 +64,10 @@ fn compile_units(
     // The largest go first, so that no thread is left with one at the end.
     let mut jobs: Vec<_> = units.iter().enumerate().collect();
     jobs.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.op.size_estimate(ir)));
-    let mut bodies = threads::map(ir.context().uses_threads(), jobs, |(index, unit)| (index, compile(unit)));
+    let mut bodies =
+        threads::map_with(ir.context().uses_threads(), jobs, Context::new, |context, (index, unit)| {
+            (index, compile(context, unit))
+        });
     bodies.sort_by_key(|&(index, _)| index);
     bodies.into_iter().map(|(_, body)| body).collect()
 }

@@ -1,5 +1,4 @@
-//! Owns executable memory, and enters it.
-#![allow(unsafe_code)]
+//! Owns executable memory.
 
 use cranelift_jit::JITModule;
 use cranelift_module::FuncId;
@@ -18,14 +17,6 @@ impl Code {
 
     pub fn address(&mut self, id: FuncId) -> usize {
         self.module().get_finalized_function(id).expose_provenance()
-    }
-
-    /// Runs the function that was made from the initializer of a global.
-    pub fn run_initializer(&mut self, id: FuncId) {
-        let start = self.module().get_finalized_function(id);
-        // SAFETY: an initializer has this signature. Its ops were verified to have no side effects, and it
-        // stores their result in the memory that was set aside for the global.
-        unsafe { std::mem::transmute::<*const u8, extern "C" fn()>(start)() }
     }
 }
 

@@ -60,6 +60,11 @@ impl Element {
         })
     }
 
+    pub(crate) fn require_known(self) -> Result {
+        ensure!(Self::ALL.contains(&self), "no array holds {self:?}");
+        Ok(())
+    }
+
     /// The size in bytes.
     pub fn size(self) -> usize {
         match self {
@@ -151,18 +156,25 @@ pub struct Array {
 impl Array {
     /// An array of `bytes`, of which there must be as many as the shape needs.
     pub fn new(element: Element, shape: &[i64], bytes: Vec<u8>) -> Result<Self> {
-        ensure!(Element::ALL.contains(&element), "no array holds {element:?}");
-        let length =
-            shape.iter().try_fold(element.size(), |all, &size| all.checked_mul(size.try_into().ok()?));
-        let array = Self { element, shape: shape.to_vec(), bytes, coordinates: None };
+        element.require_known()?;
+        let length = byte_count(element, shape);
+        let array = Self { element, shape: shape.to_vec(), bytes, coordinates: None }.with_clean_bools();
         let found = array.bytes.len();
         ensure!(length == Some(found), "{found} bytes of data do not make {}", array.describe());
         Ok(array)
     }
 
+    /// An empty vector that can take the bytes of such an array.
+    pub(crate) fn room_for(element: Element, shape: &[i64]) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let has_room = byte_count(element, shape).is_some_and(|count| bytes.try_reserve_exact(count).is_ok());
+        ensure!(has_room, "there is no memory for all the elements of the shape {shape:?}");
+        Ok(bytes)
+    }
+
     /// Reads a number, `true`, `false` or `(real,imaginary)`. A signed integer may also be written as its unsigned bits.
     pub fn parse_scalar(element: Element, text: &str) -> Option<Self> {
-        Element::ALL.contains(&element).then_some(())?;
+        element.require_known().ok()?;
         let Element::Complex(size) = element else {
             return Some(Self::from_words(element, &[element.parse(text)?]));
         };
@@ -178,12 +190,7 @@ impl Array {
         Self { element, shape: Vec::new(), bytes: bytes.collect(), coordinates: None }.with_clean_bools()
     }
 
-    /// [`Array::new`] for bytes that a program wrote.
-    pub(crate) fn from_memory(element: Element, shape: &[i64], bytes: Vec<u8>) -> Result<Self> {
-        Self::new(element, shape, bytes).map(Self::with_clean_bools)
-    }
-
-    /// Machine code leaves anything in the upper bits of an `i1`.
+    /// Machine code may leave anything in the upper bits of an `i1` that it gives, and trusts those that it takes.
     fn with_clean_bools(mut self) -> Self {
         if self.element == Element::Bool {
             self.bytes.iter_mut().for_each(|byte| *byte &= 1);
@@ -231,6 +238,10 @@ impl Array {
             sizes => format!("an array of {sizes}{}", self.element),
         }
     }
+}
+
+pub(crate) fn byte_count(element: Element, shape: &[i64]) -> Option<usize> {
+    shape.iter().try_fold(element.size(), |all, &size| all.checked_mul(size.try_into().ok()?))
 }
 
 /// The value of up to eight little-endian bytes.

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ use terrace_tensor::SparseFormat;
 
 use crate::flags::{FLAGS, Options};
 use crate::program::Code;
-use crate::{Array, Backend, Element, LowerToLlvm, Settings, Signature, TrustedProgram, entry};
+use crate::{Array, Backend, Element, LowerToLlvm, Settings, Signature, TrustedProgram, entry, process};
 
 /// A tool with mlir-runner's command line, over a choice of dialects and passes.
 pub struct Run {
@@ -37,6 +38,7 @@ impl Run {
     ///
     /// This is for the `main` of a command: the program shares its memory, and a failure ends it.
     pub fn main_with(&self, arguments: &[OsString]) -> ExitCode {
+        process::grow_heaps_in_large_steps();
         exit_status(threads::with_deep_stack(|| self.run(&Options::parse(arguments)?)))
     }
 
@@ -82,7 +84,8 @@ impl Run {
 
     fn run_source(&self, options: &Options, source: &Arc<Source>) -> Result {
         let start = Instant::now();
-        let mut ir = parse(&self.context, source, &ParseOptions::default())?;
+        // The process ends with the run, which is quicker than freeing.
+        let mut ir = ManuallyDrop::new(parse(&self.context, source, &ParseOptions::default())?);
         ir.root().verify(&ir)?;
         if let Some(path) = &options.object {
             return self.emit_object(&mut ir, &options.settings, path);

@@ -15,7 +15,7 @@ mod native;
 mod npy;
 mod ownership;
 mod pipeline;
-#[expect(unsafe_code, reason = "it forks a process for generated code")]
+#[expect(unsafe_code, reason = "it sets up a process for generated code")]
 mod process;
 mod program;
 mod signature;

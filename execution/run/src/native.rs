@@ -54,7 +54,8 @@ impl Drop for TrustedProgram {
 /// Calls the live C function at `function`, which takes the address `argument` and gives nothing.
 pub fn call(function: usize, argument: usize) {
     let function = std::ptr::with_exposed_provenance::<u8>(function);
-    // SAFETY: callers pass a function of `entry` with what it takes, or `free` with a buffer that they own.
+    // SAFETY: callers pass a function of `entry` with what it takes, an initializer, which ignores the register
+    // of the argument, or `free` with a buffer that they own.
     let function = unsafe { std::mem::transmute::<*const u8, extern "C" fn(*mut u8)>(function) };
     function(std::ptr::with_exposed_provenance_mut(argument));
 }

@@ -30,12 +30,15 @@ impl Array {
         let mut bytes = Vec::with_capacity(file.len());
         terrace_runtime::ask_for_huge_pages(std::ptr::slice_from_raw_parts(bytes.as_ptr(), file.len()));
         bytes.extend_from_slice(file);
+        if element == Element::Bool {
+            bytes.iter_mut().for_each(|byte| *byte = (*byte != 0).into());
+        }
         let mut array = Self::new(element, &signed(header.shape()), bytes)?;
-        let size = element.size();
         if header.order() == Order::Fortran {
-            array.bytes.clear();
+            let (size, columns) =
+                (element.size(), std::mem::replace(&mut array.bytes, Vec::with_capacity(file.len())));
             for_each_offset(&array.shape, &signed(header.strides()), 0, &mut |offset| {
-                array.bytes.extend(&file[offset as usize * size..][..size]);
+                array.bytes.extend(&columns[offset as usize * size..][..size]);
             });
         }
         if ty.endianness() == Endianness::Big {

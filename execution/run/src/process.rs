@@ -1,4 +1,4 @@
-//! A forked process for generated code to run in.
+//! The process that generated code runs in: the command's own, or a forked one.
 
 use std::io::{self, Read};
 use std::net::Shutdown;
@@ -7,6 +7,20 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitStatus;
+
+/// Makes the heap of each thread grow in large steps. Page by page, the system calls take a tenth of a short run.
+///
+/// This is a setting of the whole process, so only a command should make it, before it starts threads.
+pub fn grow_heaps_in_large_steps() {
+    // The first stops the C library from raising the others as it goes, so they start where it would end.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in
+        [(libc::M_TOP_PAD, 4 << 20), (libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 64 << 20)]
+    {
+        // SAFETY: these change only how much memory the allocator asks for.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
+}
 
 /// A child that ends when this is dropped, or when this process ends.
 pub struct Process {

@@ -10,6 +10,7 @@ use terrace_api::prelude::*;
 use terrace_func::FuncOp;
 use terrace_rewrite::PassRegistry;
 use terrace_runtime::SharedLibraries;
+use terrace_support::threads;
 use terrace_target::Target;
 
 use crate::array::{for_each_offset, word};
@@ -36,7 +37,7 @@ impl Backend {
     }
 
     /// The vector registers that the back end can use on this machine.
-    pub fn target(self) -> Target {
+    pub(crate) fn target(self) -> Target {
         let (vector_bits, vector_registers) = match self {
             #[cfg(target_arch = "x86_64")]
             Self::Llvm if is_x86_feature_detected!("avx512f") => (512, 32),
@@ -96,8 +97,9 @@ pub(crate) struct Code {
     wrapper: usize,
     word_count: usize,
     threads: Option<NonZeroUsize>,
-    /// The functions that run the global constructors and destructors.
-    start: usize,
+    /// The functions that set up globals, of which the last runs the global constructors.
+    starts: Vec<usize>,
+    /// The function that runs the global destructors.
     finish: usize,
     /// For each result, the address of `free` if the caller owns its buffer.
     frees: Vec<Option<usize>>,
@@ -129,24 +131,31 @@ impl Code {
         let is_read_only =
             function.map_or_else(Vec::new, |function| ownership::protect_tensors(ir, function));
         let lowering = LowerToLlvm::for_runtime(passes, settings.backend.target()).checked(is_checked);
-        let frees_buffers = lowering.at_level(settings.opt_level).lower(ir, module)?;
+        // The first search opens the system's libraries, which takes as long as several passes.
+        let (_, lowered) = threads::join(
+            ir.context().uses_threads(),
+            || resolve("memcpy"),
+            || lowering.at_level(settings.opt_level).lower(ir, module),
+        );
+        let frees_buffers = lowered?;
         let (name, word_count) = entry::add_wrapper(ir, entry)?;
         let [start, finish] = entry::add_start_and_finish(ir)?;
         module.verify(ir)?;
         let names = [name, start, finish].map(|name| name.to_string());
-        let (addresses, code): (_, Box<dyn Any + Send>) = match settings.backend {
+        let (mut starts, addresses, code): (_, _, Box<dyn Any + Send>) = match settings.backend {
             Backend::Cranelift => {
                 let code = terrace_cranelift::compile(ir, module, settings.opt_level, &resolve)?;
-                (names.map(|name| code.address(&name)), Box::new(code))
+                (code.initializers().to_vec(), names.map(|name| code.address(&name)), Box::new(code))
             }
             Backend::Llvm => {
                 let code = terrace_llvm_jit::compile(ir, module, settings.opt_level, &resolve)?;
-                (names.map(|name| code.address(&name)), Box::new(code))
+                (Vec::new(), names.map(|name| code.address(&name)), Box::new(code))
             }
         };
         let [Some(wrapper), Some(start), Some(finish)] = addresses else {
             bail!("the back end made no code for '{entry}'")
         };
+        starts.push(start);
         let free = resolve("free").filter(|_| frees_buffers);
         Ok(Self {
             signature,
@@ -154,7 +163,7 @@ impl Code {
             wrapper,
             word_count,
             threads: settings.threads,
-            start,
+            starts,
             finish,
             frees: given.into_iter().map(|is_given| free.filter(|_| is_given)).collect(),
             is_read_only,
@@ -176,9 +185,9 @@ impl Code {
         terrace_runtime::report_crashes(format!("{start} "), advice.to_owned());
     }
 
-    /// Runs the global constructors.
+    /// Gives globals their values, and runs the global constructors.
     pub fn start(&self) {
-        native::call(self.start, 0);
+        self.starts.iter().for_each(|&start| native::call(start, 0));
     }
 
     /// Runs the global destructors.
@@ -190,7 +199,7 @@ impl Code {
 
     /// Calls the function, on copies of those `arguments` that it may write to.
     pub fn call(&self, arguments: &[Array]) -> Result<Outcome> {
-        self.declared.as_ref().unwrap_or(&self.signature).check(arguments)?;
+        self.signature().check(arguments)?;
         let listed = self.call_dense(&sparse::spread_arguments(arguments))?;
         let Some(declared) = &self.declared else { return Ok(listed) };
         sparse::gather_results(declared, listed).ok_or_else(|| declared.error(format_args!("lost a result")))
@@ -240,11 +249,7 @@ impl Code {
         buffers.retain(|&(_, buffer)| passed().all(|memory| memory.as_ptr().addr() != buffer));
         buffers.into_iter().for_each(|(free, buffer)| native::call(free, buffer));
         let memrefs = copies.iter().filter(|(ty, ..)| ty.is_memref()).map(|(_, array, copy)| {
-            Array::from_memory(
-                array.element,
-                &array.shape,
-                copy[padding(copy)..][..array.bytes.len()].to_vec(),
-            )
+            Array::new(array.element, &array.shape, copy[padding(copy)..][..array.bytes.len()].to_vec())
         });
         Ok(Outcome { results, memrefs: memrefs.collect::<Result<_>>()?, time })
     }
@@ -273,7 +278,7 @@ fn push_descriptor(array: &Argument<'_>, allocated: usize, padding: usize, words
 fn read_array(element: Element, aligned: usize, offset: i64, extents: &[u64]) -> Result<Array> {
     let extents: Vec<_> = extents.iter().map(|extent| extent.cast_signed()).collect();
     let (shape, strides) = extents.split_at(extents.len() / 2);
-    let (size, mut bytes) = (element.size(), Vec::new());
+    let (size, mut bytes) = (element.size(), Array::room_for(element, shape)?);
     // Rows without gaps are copied whole.
     let (outer, run) = match (shape, strides) {
         ([outer @ .., last @ (1..)], [.., 1]) => (outer, *last as usize * size),
@@ -282,5 +287,5 @@ fn read_array(element: Element, aligned: usize, offset: i64, extents: &[u64]) ->
     for_each_offset(outer, strides, offset, &mut |offset| {
         native::read(aligned.wrapping_add_signed(offset as isize * size as isize), run, &mut bytes);
     });
-    Array::from_memory(element, shape, bytes)
+    Array::new(element, shape, bytes)
 }

@@ -8,9 +8,25 @@ pub fn block_arguments(regs: &[Reg]) -> SmallVec<[clif::BlockArg; 8]> {
     regs.iter().map(|&reg| reg.into()).collect()
 }
 
+/// The block that always and only runs after `block`. The two become one, since each block costs time to compile.
+pub fn continuation(ir: &Ir, block: Block) -> Option<Block> {
+    let next = block.last_op(ir)?.cast::<llvm::BrOp>(ir)?.successors(ir).next()?;
+    next.single_predecessor(ir).map(|_| next)
+}
+
+pub fn is_continuation(ir: &Ir, block: Block) -> bool {
+    block.single_predecessor(ir).is_some_and(|before| continuation(ir, before).is_some())
+}
+
 impl Translator<'_> {
     pub(super) fn terminator(&mut self, op: Op, name: &str) -> Result {
         let ir = self.ir;
+        if let Some(next) = continuation(ir, op.parent_block(ir)) {
+            for (argument, value) in next.iter_arguments(ir).zip(op.iter_operands(ir)) {
+                self.values.insert(argument, self.values[&value].clone());
+            }
+            return Ok(());
+        }
         let targets: SmallVec<[_; 2]> = op.successors(ir).map(|block| self.blocks[&block]).collect();
         match name {
             "br" => {

@@ -53,11 +53,14 @@ pub fn translate(ir: &Ir, unit: &Unit, symbols: &Symbols<'_>, isa: &dyn TargetIs
         library: FxHashMap::default(),
     };
     let region = unit.op.region(ir, 0);
-    let order: Vec<_> = DominatorTree::new(ir, region).blocks().collect();
+    let dominators = DominatorTree::new(ir, region);
+    let order: Vec<_> = dominators.blocks().filter(|&block| !control::is_continuation(ir, block)).collect();
     translator.enter(unit, &order).map_err(|cause| locate(ir, unit.op, cause))?;
     for block in order {
         translator.b.switch_to_block(translator.blocks[&block]);
-        for op in block.ops(ir) {
+        for op in std::iter::successors(Some(block), |&block| control::continuation(ir, block))
+            .flat_map(|block| block.ops(ir))
+        {
             translator.op(op).map_err(|cause| locate(ir, op, cause))?;
         }
     }

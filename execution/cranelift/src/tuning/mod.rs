@@ -4,6 +4,7 @@ mod addresses;
 mod copies;
 mod inline;
 mod schedule;
+mod unused;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::dominator_tree::DominatorTree;
@@ -17,6 +18,7 @@ pub fn optimize(context: &mut Context, isa: &dyn TargetIsa, small: &SmallFunctio
     context.inline(small)?;
     let control = &mut ControlPlane::default();
     context.optimize(isa, control)?;
+    unused::remove(&mut context.func);
     context.egraph_pass(isa, control)?;
     context.compute_loop_analysis();
     let Context { func: function, domtree, loop_analysis, .. } = context;

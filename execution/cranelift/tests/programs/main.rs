@@ -35,6 +35,11 @@ fn check(symbols: &str, body: &str, cases: &[(i64, i64)]) {
     let text = format!("{symbols}\nllvm.func @f(%x: i64) -> i64 {{\n{body}\nllvm.return %r : i64\n}}");
     for opt_level in [0, 2] {
         let code = compile(&text, opt_level).unwrap_or_else(|error| panic!("{}", error.message()));
+        for &initializer in code.initializers() {
+            let start = std::ptr::with_exposed_provenance::<()>(initializer);
+            // SAFETY: an initializer has this signature.
+            unsafe { std::mem::transmute::<*const (), extern "C" fn()>(start)() }
+        }
         let start = std::ptr::with_exposed_provenance::<()>(code.address("f").unwrap());
         // SAFETY: `f` has this signature, and `code` outlives the calls.
         let function = unsafe { std::mem::transmute::<*const (), extern "C" fn(i64) -> i64>(start) };
@@ -52,6 +57,22 @@ fn odd_widths_wrap_and_keep_their_sign() {
         %q = llvm.sdiv %s, %c : i5
         %r = llvm.sext %q : i5 to i64";
     check("", body, &[(3, 2), (14, -5), (-9, -2)]);
+}
+
+#[test]
+fn a_loop_keeps_the_used_ones_among_the_values_that_it_carries() {
+    let body = "%zero = llvm.mlir.constant(0 : i64) : i64
+        %one = llvm.mlir.constant(1 : i64) : i64
+        llvm.br ^head(%x, %x, %zero, %x, %one : i64, i64, i64, i64, i64)
+      ^head(%unused: i64, %left: i64, %a: i64, %spare: i64, %b: i64):
+        %sum = llvm.add %a, %b : i64
+        llvm.br ^rest(%sum, %unused : i64, i64)
+      ^rest(%c: i64, %passed: i64):
+        %fewer = llvm.sub %left, %one : i64
+        %goes_on = llvm.icmp \"sgt\" %fewer, %zero : i64
+        llvm.cond_br %goes_on, ^head(%spare, %fewer, %b, %passed, %c : i64, i64, i64, i64, i64), ^end(%c, %b : i64, i64)
+      ^end(%next: i64, %r: i64):";
+    check("", body, &[(1, 1), (10, 55)]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use terrace_api::Source;
 use terrace_api::prelude::*;
 use terrace_sparse_files::{Complex, Entries, Format, Number};
 
+use crate::array::byte_count;
 use crate::{Array, Element};
 
 /// Calls `$function` with the Rust type of `$element`, which must be one that a sparse array can have.
@@ -97,6 +98,7 @@ impl Array {
 
     /// All the elements of a sparse array. Integers become those of `element`, if that is an integer.
     pub fn to_dense(&self, element: Element) -> Result<Self> {
+        element.require_known()?;
         let Some(coordinates) = self.coordinates() else { return Ok(self.clone()) };
         let mut bytes = with_number!(self.element, scatter(self, coordinates))??;
         if !(self.element.is_integer() && element.is_integer()) {
@@ -139,9 +141,10 @@ fn write<T: Number>(
 }
 
 fn scatter<T: Number>(array: &Array, coordinates: &[u64]) -> Result<Vec<u8>> {
-    let (size, mut bytes) = (size_of::<T>(), Vec::new());
-    let length = array.shape.iter().try_fold(size, |all, &size| all.checked_mul(size as usize));
-    let Some(length) = length.filter(|&length| bytes.try_reserve_exact(length).is_ok()) else {
+    let size = size_of::<T>();
+    let (Ok(mut bytes), Some(length)) =
+        (Array::room_for(array.element, &array.shape), byte_count(array.element, &array.shape))
+    else {
         bail!("{} is too large to be made dense", array.describe())
     };
     bytes.resize(length, 0);

@@ -1,6 +1,6 @@
 //! Calls from Rust.
 
-use terrace::execution::{Array, Program, Settings};
+use terrace::execution::{Array, Element, Program, Settings};
 
 use super::ADD;
 use super::failures::{ENDLESS_RECURSION, WILD_STORE};
@@ -59,6 +59,31 @@ fn survives_crashes() {
         let error = terrace::compile(text, "main").unwrap().call(&[Array::scalar(1usize << 58)]).unwrap_err();
         assert!(error.message().starts_with("'main' crashed: "), "{error}");
     }
+}
+
+#[test]
+fn survives_a_crash_in_the_region_of_a_global() {
+    let text = "llvm.mlir.global internal @quotient() : i32 {
+      %zero = llvm.mlir.constant(0 : i32) : i32
+      %quotient = llvm.udiv %zero, %zero : i32
+      llvm.return %quotient : i32
+    }
+    func.func @main() { return }";
+    let settings = Settings { opt_level: 0, ..Settings::default() };
+    let program = Program::compile(
+        &mut terrace::parse_str(text).unwrap(),
+        "main",
+        &terrace::pass_registry(),
+        &settings,
+    );
+    let error = program.unwrap().call(&[]).unwrap_err();
+    assert!(error.message().starts_with("'main' crashed: "), "{error}");
+}
+
+#[test]
+fn refuses_elements_that_no_array_holds() {
+    let sparse = Array::from_slice(&[2], &[0i64, 7]).unwrap().to_sparse().unwrap();
+    assert_eq!(sparse.to_dense(Element::Signed(16)).unwrap_err().message(), "no array holds Signed(16)");
 }
 
 #[test]

@@ -235,3 +235,20 @@ fn runs_through_a_link() {
     let mut command = std::process::Command::new(link);
     assert_eq!(feed(command.arg("--input=7").stdout(std::process::Stdio::piped()), program).stdout, b"7\n");
 }
+
+#[test]
+fn any_byte_but_zero_is_true_in_a_file() {
+    let array = Array::from_npy(&npy("|b1", true, "2, 2", &[0, 2, 255, 0])).unwrap();
+    assert_eq!(array.bytes(), [0, 1, 1, 0]);
+}
+
+#[test]
+fn a_result_too_large_to_copy_is_an_error() {
+    let program = "!endless = memref<1000000000000000000xf32, strided<[0]>>
+    func.func @main() -> !endless {
+      %cell = memref.alloc() : memref<f32>
+      %view = memref.reinterpret_cast %cell to offset: [0], sizes: [1000000000000000000], strides: [0] : memref<f32> to !endless
+      return %view : !endless
+    }";
+    assert!(first_error(Path::new("."), "", program).contains("there is no memory"));
+}
