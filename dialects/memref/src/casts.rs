@@ -1,9 +1,7 @@
 //! Which casts are allowed, and which of them their consumers can do without.
 
-use std::ops::Range;
-
 use terrace_api::prelude::*;
-use terrace_shaped::{Container, cast_source, improve_operands, is_at_least_as_static};
+use terrace_shaped::{Container, cast_source, container_ops, improve_operands, is_at_least_as_static};
 
 use crate::{CastOp, CollapseShapeOp, DimOp, ExpandShapeOp, MemorySpaceCastOp};
 
@@ -11,34 +9,7 @@ use crate::{CastOp, CollapseShapeOp, DimOp, ExpandShapeOp, MemorySpaceCastOp};
 pub struct MemRefs;
 
 impl Container for MemRefs {
-    type Cast = CastOp;
-    type Expand = ExpandShapeOp;
-    type Collapse = CollapseShapeOp;
-    const OUTPUT_SHAPE: MixedList =
-        MixedList::new(ExpandShapeOp::STATIC_OUTPUT_SHAPE, ExpandShapeOp::OUTPUT_SHAPE);
-
-    fn cast(b: &mut Builder<'_>, ty: Type, source: Value) -> Op {
-        CastOp::build(b, ty, source).into()
-    }
-
-    fn dim(b: &mut Builder<'_>, source: Value, index: Value) -> Op {
-        *DimOp::build(b, source, index)
-    }
-
-    fn expand(
-        b: &mut Builder<'_>,
-        ty: Type,
-        source: Value,
-        groups: &[Range<usize>],
-        sizes: &[ValueOrAttr],
-    ) -> Op {
-        let (numbers, values) = split_mixed(sizes);
-        *ExpandShapeOp::build(b, ty, source, &values, groups, &numbers)
-    }
-
-    fn collapse(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[Range<usize>]) -> Op {
-        *CollapseShapeOp::build(b, ty, source, groups)
-    }
+    container_ops!();
 
     fn cast_only_forgets(source: Type, result: Type) -> bool {
         compare_descriptors(source, result, is_at_least_as_static)

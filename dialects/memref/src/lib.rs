@@ -13,6 +13,7 @@ mod verify;
 pub use casts::{MemRefs, can_cast, fold_casts, fold_casts_except, ranked_cast_source};
 pub use layouts::{collapsed_type, expanded_type, subview_type, transposed_type};
 pub use ops::*;
+pub use syntax::PREFETCH_HINTS;
 use terrace_api::prelude::*;
 pub use terrace_shaped::Container;
 

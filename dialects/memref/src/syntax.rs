@@ -1,6 +1,6 @@
 use terrace_api::prelude::*;
 
-use crate::{AllocaScopeOp, DmaStartOp, ExtractStridedMetadataOp, GlobalOp, PrefetchOp};
+use crate::{AllocaScopeOp, DmaStartOp, ExtractStridedMetadataOp, GlobalOp, LocalityAttr};
 
 pub fn parse_alloca_scope(p: &mut OpParser<'_>) -> Result {
     let types = p.optional_arrow_types()?;
@@ -70,19 +70,20 @@ pub const ATOMIC_BODY: Directive = Directive {
     print: |op, ir, p, _| _ = p.region(op.region(ir, 0), RegionStyle::FULL),
 };
 
-/// `read, locality<3>, data`.
+/// `read, locality<3>, data`, for the attributes that say whether to write, how local, and whether it is data.
 pub const PREFETCH_HINTS: Directive = Directive {
-    parse: |p, _| {
-        parse_choice(p, PrefetchOp::IS_WRITE, "read", "write")?;
+    parse: |p, fields| {
+        parse_choice(p, fields[0], "read", "write")?;
         [",", "locality", "<"].into_iter().try_for_each(|token| p.expect(token))?;
-        p.field(PrefetchOp::LOCALITY_HINT)?;
+        p.field(fields[1])?;
         [">", ","].into_iter().try_for_each(|token| p.expect(token))?;
-        parse_choice(p, PrefetchOp::IS_DATA_CACHE, "instr", "data")
+        parse_choice(p, fields[2], "instr", "data")
     },
-    print: |op, ir, p, _| {
-        let op = PrefetchOp::assume(op);
-        p.text(if op.is_write(ir) { "write" } else { "read" }).text(", locality<").int(op.locality_hint(ir));
-        p.text(">, ").text(if op.is_data_cache(ir) { "data" } else { "instr" });
+    print: |op, ir, p, fields| {
+        let [is_write, locality, is_data] = [0, 1, 2].map(|index| op.required_attr_of(ir, fields[index]));
+        p.text(if BoolAttr::read(is_write) { "write" } else { "read" });
+        p.text(", locality<").int(LocalityAttr::read(locality));
+        p.text(if BoolAttr::read(is_data) { ">, data" } else { ">, instr" });
     },
 };
 

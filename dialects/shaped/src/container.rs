@@ -91,6 +91,42 @@ pub trait Container {
     }
 }
 
+/// Implements all of [`Container`] but `cast_only_forgets`, with the `CastOp`, `DimOp`, `ExpandShapeOp` and
+/// `CollapseShapeOp` that are in scope.
+#[macro_export]
+macro_rules! container_ops {
+    () => {
+        type Cast = CastOp;
+        type Expand = ExpandShapeOp;
+        type Collapse = CollapseShapeOp;
+        const OUTPUT_SHAPE: MixedList =
+            MixedList::new(ExpandShapeOp::STATIC_OUTPUT_SHAPE, ExpandShapeOp::OUTPUT_SHAPE);
+
+        fn cast(b: &mut Builder<'_>, ty: Type, source: Value) -> Op {
+            CastOp::build(b, ty, source).into()
+        }
+
+        fn dim(b: &mut Builder<'_>, source: Value, index: Value) -> Op {
+            DimOp::build(b, source, index).into()
+        }
+
+        fn expand(
+            b: &mut Builder<'_>,
+            ty: Type,
+            source: Value,
+            groups: &[std::ops::Range<usize>],
+            sizes: &[ValueOrAttr],
+        ) -> Op {
+            let (numbers, values) = split_mixed(sizes);
+            ExpandShapeOp::build(b, ty, source, &values, groups, &numbers).into()
+        }
+
+        fn collapse(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[std::ops::Range<usize>]) -> Op {
+            CollapseShapeOp::build(b, ty, source, groups).into()
+        }
+    };
+}
+
 /// What `value` is cast from, if a cast defines it.
 #[inline]
 pub fn cast_source<C: Container + ?Sized>(ir: &Ir, value: Value) -> Option<Value> {

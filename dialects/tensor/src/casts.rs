@@ -1,9 +1,7 @@
 //! Which casts are allowed, and which of them their neighbours can do without.
 
-use std::ops::Range;
-
 use terrace_api::prelude::*;
-use terrace_shaped::{Container, improve_operands, is_at_least_as_static};
+use terrace_shaped::{Container, container_ops, improve_operands, is_at_least_as_static};
 
 use crate::{BitcastOp, CastOp, CollapseShapeOp, DimOp, ExpandShapeOp};
 
@@ -11,34 +9,7 @@ use crate::{BitcastOp, CastOp, CollapseShapeOp, DimOp, ExpandShapeOp};
 pub struct Tensors;
 
 impl Container for Tensors {
-    type Cast = CastOp;
-    type Expand = ExpandShapeOp;
-    type Collapse = CollapseShapeOp;
-    const OUTPUT_SHAPE: MixedList =
-        MixedList::new(ExpandShapeOp::STATIC_OUTPUT_SHAPE, ExpandShapeOp::OUTPUT_SHAPE);
-
-    fn cast(b: &mut Builder<'_>, ty: Type, source: Value) -> Op {
-        *CastOp::build(b, ty, source)
-    }
-
-    fn dim(b: &mut Builder<'_>, source: Value, index: Value) -> Op {
-        *DimOp::build(b, source, index)
-    }
-
-    fn expand(
-        b: &mut Builder<'_>,
-        ty: Type,
-        source: Value,
-        groups: &[Range<usize>],
-        sizes: &[ValueOrAttr],
-    ) -> Op {
-        let (numbers, values) = split_mixed(sizes);
-        *ExpandShapeOp::build(b, ty, source, &values, groups, &numbers)
-    }
-
-    fn collapse(b: &mut Builder<'_>, ty: Type, source: Value, groups: &[Range<usize>]) -> Op {
-        *CollapseShapeOp::build(b, ty, source, groups)
-    }
+    container_ops!();
 
     fn cast_only_forgets(source: Type, result: Type) -> bool {
         source.shape().zip(result.shape()).is_some_and(|(from, to)| is_at_least_as_static(from, to))
@@ -48,11 +19,6 @@ impl Container for Tensors {
 }
 
 impl CastOp {
-    /// Whether the cast only forgets sizes, so that a consumer does better with its source.
-    pub fn can_fold_into_consumer(self, ir: &Ir) -> bool {
-        Tensors::cast_only_forgets(self.source(ir).ty(ir), self.dest(ir).ty(ir))
-    }
-
     /// Whether the cast only learns sizes, so that its producer does better to give the new type.
     pub fn can_fold_into_producer(self, ir: &Ir) -> bool {
         Tensors::cast_only_forgets(self.dest(ir).ty(ir), self.source(ir).ty(ir))

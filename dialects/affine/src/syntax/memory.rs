@@ -1,6 +1,7 @@
 //! The syntax of ops that take subscripts.
 
 use terrace_api::prelude::*;
+use terrace_memref::PREFETCH_HINTS;
 
 use super::subscripts::{parse_subscripts, print_exprs};
 use crate::access::{dma_buffers, dma_map_names};
@@ -97,34 +98,19 @@ pub fn print_vector_store(op: VectorStoreOp, ir: &Ir, p: &mut OpPrinter<'_>) {
     p.text(", ").ty(op.value(ir).ty(ir));
 }
 
-/// Reads `, no` or `, yes` into a boolean attribute.
-fn parse_choice(p: &mut OpParser<'_>, field: Field, no: &str, yes: &str) -> Result {
-    p.expect(",")?;
-    let is_yes = p.eat(yes);
-    if !is_yes && !p.eat(no) {
-        return Err(p.expected(format_args!("'{no}' or '{yes}'")));
-    }
-    p.set_attr(field, Attr::bool(is_yes));
-    Ok(())
-}
+const HINTS: [Field; 3] = [PrefetchOp::IS_WRITE, PrefetchOp::LOCALITY_HINT, PrefetchOp::IS_DATA_CACHE];
 
 pub fn parse_prefetch(p: &mut OpParser<'_>) -> Result {
     parse_element::<PrefetchOp>(p)?;
-    parse_choice(p, PrefetchOp::IS_WRITE, "read", "write")?;
-    [",", "locality", "<"].into_iter().try_for_each(|token| p.expect(token))?;
-    p.field(PrefetchOp::LOCALITY_HINT)?;
-    p.expect(">")?;
-    parse_choice(p, PrefetchOp::IS_DATA_CACHE, "instr", "data")?;
+    p.expect(",")?;
+    (PREFETCH_HINTS.parse)(p, &HINTS)?;
     parse_memref_type::<PrefetchOp>(p).map(drop)
 }
 
 pub fn print_prefetch(op: PrefetchOp, ir: &Ir, p: &mut OpPrinter<'_>) {
-    const SHOWN: [Field; 4] =
-        [PrefetchOp::MAP, PrefetchOp::IS_WRITE, PrefetchOp::LOCALITY_HINT, PrefetchOp::IS_DATA_CACHE];
     print_element(*op, ir, p, 0, op.map(ir));
-    p.text(if op.is_write(ir) { ", write" } else { ", read" }).text(", locality<").int(op.locality_hint(ir));
-    p.text(if op.is_data_cache(ir) { ">, data" } else { ">, instr" });
-    p.attr_dict(op, &SHOWN).text(" : ").ty(op.memref(ir).ty(ir));
+    (PREFETCH_HINTS.print)(*op, ir, p.text(", "), &HINTS);
+    p.attr_dict(op, &[&HINTS[..], &[PrefetchOp::MAP]].concat()).text(" : ").ty(op.memref(ir).ty(ir));
 }
 
 /// Reads `%buffer[subscripts], ..., %count, ... : memref<..>, ...`.
