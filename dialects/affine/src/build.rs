@@ -4,7 +4,8 @@
 
 use terrace_api::prelude::*;
 
-use crate::{AppliedMap, ApplyOp, MapOp, MaxOp, MinOp};
+use crate::verify::varying_symbol;
+use crate::{AppliedMap, ApplyOp, MapOp, MinOp};
 
 impl MapOp {
     /// The map with its operands.
@@ -13,22 +14,22 @@ impl MapOp {
     }
 }
 
-/// Creates an `affine.apply` of `map`, which has one result.
-pub fn make_composed_apply(b: &mut Builder<'_>, map: AffineMap, operands: &[ValueOrAttr]) -> ApplyOp {
-    let applied = composed(b, map, operands);
-    ApplyOp::build(b, &applied.operands, applied.map)
+/// Creates the op that computes the only result of `map`.
+///
+/// It is an `affine.apply`, unless dimensions multiply or divide each other. Then it is an `affine.min` of that
+/// one result, which may take them as symbols.
+pub fn make_composed_apply(b: &mut Builder<'_>, map: AffineMap, operands: &[ValueOrAttr]) -> MapOp {
+    compute(b, composed(b, map, operands))
 }
 
-/// The only result of `map`: a constant or an operand if possible, or else a new `affine.apply`.
+/// The only result of `map`: a constant or an operand if possible, or else that of [`make_composed_apply`].
 pub fn make_composed_folded_apply(
     b: &mut Builder<'_>,
     map: AffineMap,
     operands: &[ValueOrAttr],
 ) -> ValueOrAttr {
     let applied = composed(b, map, operands);
-    applied
-        .evident_result(b)
-        .unwrap_or_else(|| ApplyOp::build(b, &applied.operands, applied.map).result(b).into())
+    applied.evident_result(b).unwrap_or_else(|| compute(b, applied).result(b).into())
 }
 
 /// [`make_composed_folded_apply`] of one expression, whose highest dimension says how many operands are dimensions.
@@ -41,51 +42,28 @@ pub fn make_composed_folded_expr(
     make_composed_folded_apply(b, AffineMap::new(dims, operands.len() as u32 - dims, &[expr]), operands)
 }
 
-/// [`make_composed_folded_apply`] of each result of `map`.
-pub fn make_composed_folded_results(
-    b: &mut Builder<'_>,
-    map: AffineMap,
-    operands: &[ValueOrAttr],
-) -> MixedValues {
-    map.results()
-        .iter()
-        .map(|&result| make_composed_folded_apply(b, map.with_results([result]), operands))
-        .collect()
-}
-
-/// The least result of `map`: a constant or an operand if possible, or else a new `affine.min`.
-pub fn make_composed_folded_min(
-    b: &mut Builder<'_>,
-    map: AffineMap,
-    operands: &[ValueOrAttr],
-) -> ValueOrAttr {
-    make_extreme(b, MinOp::def(), map, operands)
-}
-
-/// The greatest result of `map`: a constant or an operand if possible, or else a new `affine.max`.
-pub fn make_composed_folded_max(
-    b: &mut Builder<'_>,
-    map: AffineMap,
-    operands: &[ValueOrAttr],
-) -> ValueOrAttr {
-    make_extreme(b, MaxOp::def(), map, operands)
-}
-
 fn composed(ir: &Ir, map: AffineMap, operands: &[ValueOrAttr]) -> AppliedMap {
     let mut applied = AppliedMap::from_mixed(map, operands);
     applied.compose(ir);
-    applied.demote_varying_symbols(ir);
     applied
 }
 
-fn make_extreme(
-    b: &mut Builder<'_>,
-    def: &'static OpDef,
-    map: AffineMap,
-    operands: &[ValueOrAttr],
-) -> ValueOrAttr {
-    let mut applied = AppliedMap::from_mixed(map, operands);
-    applied.compose_each_result(b);
-    let known = applied.evident_extreme(b, def == MaxOp::def());
-    known.unwrap_or_else(|| MapOp::build(def, b, &applied.operands, applied.map).result(b).into())
+fn compute(b: &mut Builder<'_>, mut applied: AppliedMap) -> MapOp {
+    applied.demote_varying_symbols(b);
+    let def = if applied.is_affine() {
+        ApplyOp::def()
+    } else {
+        applied.make_all_symbols();
+        MinOp::def()
+    };
+    MapOp::build(def, b, &applied.operands, applied.map)
+}
+
+/// Replaces `op` by a valid op, if a value that varies with a loop has taken the place of one of its symbols.
+pub(crate) fn mend_symbols(b: &mut Builder<'_>, op: ApplyOp) -> Option<()> {
+    varying_symbol(op, b)?;
+    (b.point, b.location) = (InsertPoint::before(op), op.location(b));
+    let mended = compute(b, op.applied_map(b));
+    b.replace_op_with(op, mended);
+    Some(())
 }

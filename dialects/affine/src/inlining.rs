@@ -4,7 +4,8 @@
 
 use terrace_api::prelude::*;
 
-use crate::validity::{Role, exact_role, is_affine_function};
+use crate::build::mend_symbols;
+use crate::validity::{Role, exact_role};
 use crate::{Access, ApplyOp, ForOp, IfOp, ParallelOp, affine_scope, is_top_level};
 
 pub struct InlineRules;
@@ -23,6 +24,14 @@ impl Inliner for InlineRules {
         destination
             .parent_op(ir)
             .is_some_and(|op| op.has(ir, Traits::AffineScope) || is_affine_control(ir, op))
+    }
+
+    /// An `affine.apply` that took an argument as a symbol may now have an induction variable there.
+    fn adapt_to_destination(&self, b: &mut Builder<'_>, blocks: &[Block]) {
+        let inlined = blocks.iter().flat_map(|block| block.pre_order(b));
+        for apply in inlined.filter_map(|op| op.cast::<ApplyOp>(b)).collect::<Vec<_>>() {
+            mend_symbols(b, apply);
+        }
     }
 }
 
@@ -55,10 +64,7 @@ impl Callee<'_> {
             return subscripts.dims().iter().all(|&value| self.least_role(value) >= Role::Dim)
                 && subscripts.symbols().iter().all(|&value| self.least_role(value) == Role::Symbol);
         }
-        match op.cast::<ApplyOp>(ir) {
-            Some(apply) => !apply.applied_map(ir).symbols().iter().any(|&value| self.may_become_dim(value)),
-            None => !is_affine_control(ir, op),
-        }
+        !is_affine_control(ir, op)
     }
 
     /// A role that `value` is sure to have after inlining.
@@ -71,13 +77,6 @@ impl Callee<'_> {
         let is_fixed = op.has(ir, Traits::ConstantLike)
             || measured.is_some_and(|position| is_top_level(ir, self.arguments[position]));
         if is_fixed { Role::Symbol } else { Role::Neither }
-    }
-
-    fn may_become_dim(&self, value: Value) -> bool {
-        match value.defining_op(self.ir) {
-            Some(op) => is_affine_function(self.ir, op) && self.roles.contains(&Role::Dim),
-            None => self.least_role(value) == Role::Dim,
-        }
     }
 
     /// Which of the callee's arguments `value` is.

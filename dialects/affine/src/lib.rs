@@ -26,7 +26,7 @@ pub use build::*;
 pub use control::*;
 pub use ops::*;
 use terrace_api::prelude::*;
-pub use validity::{affine_scope, is_top_level, is_valid_dim, is_valid_symbol};
+pub use validity::{affine_scope, is_top_level, is_valid_dim, is_valid_symbol, may_be_needed_as_symbol};
 
 /// The affine dialect.
 pub static DIALECT: Dialect = Dialect {

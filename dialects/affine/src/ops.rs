@@ -1,12 +1,10 @@
 use terrace_api::prelude::*;
 use terrace_arith::AtomicRMWKind;
-use terrace_memref::fold_casts;
+use terrace_memref::{LocalityAttr, fold_casts};
 
 use crate::patterns::{delinearize, linearize, min_max};
 use crate::syntax::{control, indexing, memory};
 use crate::{AffineAccess, fold, patterns, verify};
-
-attr_spec!(pub LocalityAttr: I32Attr = "an i32 from 0 to 3", |locality| (0..=3).contains(&locality));
 
 attr_spec! {
     /// The generic form spells it out even when it is not set.
@@ -23,7 +21,8 @@ ops! { dialect "affine";
     }
     /// Gives the only result of a map.
     ApplyOp = "apply" {
-        family(MapOp) verify(verify::apply) fold(fold::apply) patterns(patterns::simplify::<MapOp>)
+        family(MapOp) verify(verify::apply) fold(fold::apply)
+        patterns(patterns::simplify::<MapOp>, patterns::mend_varying_product)
     }
     /// Gives the least result of a map.
     MinOp = "min" {

@@ -8,7 +8,7 @@ use terrace_api::prelude::*;
 use terrace_memref::{AllocLikeOp, AllocOp, SubViewOp, ViewOp, ranked_cast_source};
 
 use crate::numbering::Numbering;
-use crate::{ApplyOp, DelinearizeIndexOp, LinearizeIndexOp, is_induction_variable};
+use crate::{ApplyOp, DelinearizeIndexOp, LinearizeIndexOp, MapOp, YieldOp, is_induction_variable};
 
 /// What a value may be used as. Each allows all that those before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +60,28 @@ pub fn is_valid_dim(ir: &Ir, value: Value, user: impl Into<Op>) -> bool {
 #[inline]
 pub fn is_valid_symbol(ir: &Ir, value: Value, user: impl Into<Op>) -> bool {
     role_at(ir, value, user.into()) == Role::Symbol
+}
+
+/// Whether a subscript, a bound or a condition may depend on `value` staying a symbol.
+///
+/// A rewrite that computes the value in another way asks this, unless the new one is sure to be a symbol too.
+pub fn may_be_needed_as_symbol(ir: &Ir, value: Value) -> bool {
+    let takes_any_index = |op: Op| {
+        op.def(ir).dialect != crate::DIALECT.name
+            || is_affine_function(ir, op)
+            || op.is::<MapOp>(ir)
+            || op.is::<YieldOp>(ir)
+    };
+    let (mut pending, mut effort) = (vec![value], 0..REWRITE_EFFORT);
+    while let Some(value) = pending.pop() {
+        for user in value.users(ir) {
+            if effort.next().is_none() || !takes_any_index(user) {
+                return true;
+            }
+            pending.extend(user.iter_results(ir).filter(|result| result.ty(ir).is_index()));
+        }
+    }
+    false
 }
 
 /// What `user` may take `value` as.
@@ -206,7 +228,7 @@ impl Search<'_> {
 }
 
 /// Whether the results of `op` are dimensions when its operands are.
-pub fn is_affine_function(ir: &Ir, op: Op) -> bool {
+fn is_affine_function(ir: &Ir, op: Op) -> bool {
     op.is::<ApplyOp>(ir) || op.is::<DelinearizeIndexOp>(ir) || op.is::<LinearizeIndexOp>(ir)
 }
 

@@ -47,9 +47,13 @@ pub fn apply(op: ApplyOp, ir: &Ir) -> Result {
     let map = op.map(ir);
     operand_count(map, op.operand_count(ir))?;
     ensure!(map.results().len() == 1, "its map must have one result, but has {}", map.results().len());
-    let mut symbols = op.operands_in(ir, map.dims() as usize..map.inputs());
-    let varying = symbols.find(|&value| role_at(ir, value, op.into()) == Role::Dim);
-    varying.map_or(Ok(()), |value| Err(misuse(ir, value, SYMBOL_RULE)))
+    varying_symbol(op, ir).map_or(Ok(()), |value| Err(misuse(ir, value, SYMBOL_RULE)))
+}
+
+/// A dimension that `op` takes as a symbol.
+pub fn varying_symbol(op: ApplyOp, ir: &Ir) -> Option<Value> {
+    let mut symbols = op.operands_in(ir, op.map(ir).dims() as usize..op.operand_count(ir));
+    symbols.find(|&value| role_at(ir, value, op.into()) == Role::Dim)
 }
 
 pub fn min_max(op: MapOp, ir: &Ir) -> Result {

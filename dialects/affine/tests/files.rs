@@ -24,6 +24,7 @@ fn main() -> std::process::ExitCode {
             library::accesses_can_be_read_and_redirected,
             library::long_chains_are_judged_by_their_start,
             library::composition_stops_before_it_blows_up,
+            library::long_chains_are_shortened_at_once,
             library::simplifying_keeps_values,
         ],
     )

@@ -5,33 +5,27 @@ use terrace_api::prelude::*;
 use super::AppliedMap;
 use crate::{ApplyOp, DelinearizeIndexOp};
 
+/// The ops that went into a map, each before those that compute its operands. One may be listed again.
+pub type Inlined = SmallVec<[ApplyOp; 4]>;
+
 impl AppliedMap {
     /// Replaces operands that come from `affine.apply` by that op's expression, all the way up, and digits
     /// that are summed again by the index that was split. Then canonicalizes and simplifies.
     ///
     /// An operand stays if a result would grow past [`MAX_GROWN_NODES`] or stop being affine.
     pub fn compose(&mut self, ir: &Ir) {
+        self.compose_noting(ir, &mut Inlined::new());
+    }
+
+    /// [`compose`](Self::compose), which also lists the ops that it writes into the map.
+    pub(crate) fn compose_noting(&mut self, ir: &Ir, inlined: &mut Inlined) {
         let is_composable =
             |value: &Value| value.defined_by::<ApplyOp>(ir).is_some() || last_digit_of(ir, *value).is_some();
         if self.operands.iter().any(is_composable) {
-            *self = Composer::new(ir, self).run();
+            *self = Composer::new(ir, self).run(inlined);
         }
         self.canonicalize(ir);
         self.map = self.map.simplify();
-    }
-
-    /// [`compose`](Self::compose), one result at a time, so that operands come in the order of the results.
-    pub fn compose_each_result(&mut self, ir: &Ir) {
-        let compose = |&result: &AffineExpr| {
-            let mut part = Self::new(self.map.with_results([result]), &self.operands);
-            if part.operands.iter().any(|value| value.defined_by::<ApplyOp>(ir).is_some()) {
-                part.compose(ir);
-            }
-            part.canonicalize(ir);
-            part
-        };
-        *self = Self::concat(&self.map.results().iter().map(compose).collect::<Vec<_>>());
-        self.canonicalize(ir);
     }
 
     /// Whether the map can be written down: no dimension multiplies another or divides anything.
@@ -110,7 +104,7 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn run(mut self) -> AppliedMap {
+    fn run(mut self, inlined: &mut Inlined) -> AppliedMap {
         let (mut dims_seen, mut symbols_seen) = (0, 0);
         // Last digits whose fellows may yet turn up.
         let mut waiting = Vec::new();
@@ -127,7 +121,9 @@ impl<'a> Composer<'a> {
             } else {
                 break;
             };
-            if self.inline_apply(name).is_none() && self.rejoin_digits(name).is_none() {
+            if let Some(apply) = self.inline_apply(name) {
+                inlined.push(apply);
+            } else if self.rejoin_digits(name).is_none() {
                 let ir = self.ir;
                 waiting
                     .extend(self.input(name).and_then(|input| last_digit_of(ir, input.value)).map(|_| name));
@@ -137,14 +133,14 @@ impl<'a> Composer<'a> {
         AppliedMap { map, operands: self.dims.iter().chain(&self.symbols).map(|input| input.value).collect() }
     }
 
-    fn inline_apply(&mut self, name: AffineExpr) -> Option<()> {
+    fn inline_apply(&mut self, name: AffineExpr) -> Option<ApplyOp> {
         let ir = self.ir;
         let apply = self.input(name)?.value.defined_by::<ApplyOp>(ir)?;
         is_acyclic_producer(ir, apply.into()).then_some(())?;
         let mut producer = apply.applied_map(ir);
         producer.canonicalize(ir);
         let expr = self.after_inputs(&producer)?;
-        self.rewrite_users(name, &producer, |result| result.replace(name, expr))
+        self.rewrite_users(name, &producer, |result| result.replace(name, expr)).map(|()| apply)
     }
 
     /// Replaces each sum of all digits of a split, times their strides, by the index that was split.

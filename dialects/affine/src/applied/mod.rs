@@ -3,7 +3,7 @@
 mod compose;
 mod ranges;
 
-pub use compose::is_acyclic_producer;
+pub use compose::{Inlined, is_acyclic_producer};
 pub use ranges::induction_bounds;
 use terrace_api::prelude::*;
 
@@ -92,6 +92,11 @@ impl AppliedMap {
     /// Makes dimensions of the symbols that vary with a loop, however long it takes to tell.
     pub(crate) fn demote_varying_symbols(&mut self, ir: &Ir) {
         self.assign_roles(|value, is_symbol| is_symbol.then(|| exact_role(ir, value, scope_of(ir, value))));
+    }
+
+    /// Makes symbols of all operands, which lets any of them multiply or divide another.
+    pub(crate) fn make_all_symbols(&mut self) {
+        self.assign_roles(|_, _| Some(Role::Symbol));
     }
 
     /// Moves each operand whose role is that of the other kind to the end of that kind.

@@ -5,6 +5,9 @@ use terrace_api::prelude::*;
 use super::AppliedMap;
 use crate::loop_counted_by;
 
+/// The most nodes in a dividend whose range is worked out. Nested divisions would each walk all those inside.
+const LARGEST_DIVIDEND: u32 = 128;
+
 /// What the constant bounds of its `affine.for` say about `value`. Nothing, if it is no induction variable.
 pub fn induction_bounds(ir: &Ir, value: Value) -> Bounds {
     let Some(op) = loop_counted_by(ir, value) else { return Bounds::default() };
@@ -107,7 +110,9 @@ impl<'a> Ranges<'a> {
                 lhs,
                 rhs,
             ) => {
-                let divisor = rhs.as_constant().filter(|&divisor| divisor > 0);
+                let divisor = rhs
+                    .as_constant()
+                    .filter(|&divisor| divisor > 0 && lhs.expanded_nodes() <= LARGEST_DIVIDEND);
                 divisor.and_then(|divisor| self.divide(op, lhs, divisor)).unwrap_or(expr)
             }
             _ => expr,

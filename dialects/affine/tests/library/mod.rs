@@ -48,14 +48,14 @@ pub fn builders_compose_and_fold() {
             result.as_value().and_then(|value| value.defined_by::<MapOp>(b)).unwrap().applied_map(b)
         };
         assert_eq!(make_composed_folded_apply(b, map("(d) -> (d - 1)"), &[next]), n.into());
-        assert_eq!(make_composed_folded_max(b, map("(d) -> (d * 2, 5)"), &[three]), Attr::index(6).into());
         let product = make_composed_folded_apply(b, map("(d)[s] -> (d * s)"), &[next, three]);
         assert_eq!(applied_map(b, product), AppliedMap::new(map("()[s] -> (s * 3 + 3)"), &[n]));
-        let least = make_composed_folded_min(b, map("(d, e) -> (d, e)"), &[next, three]);
-        assert_eq!(applied_map(b, least), AppliedMap::new(map("()[s] -> (s + 1, 3)"), &[n]));
         in_loop(b, (0, 4, 1), |b, i| {
             let sum = make_composed_folded_apply(b, map("()[s, t] -> (s + t)"), &[i.into(), n.into()]);
             assert_eq!(applied_map(b, sum), AppliedMap::new(map("(d)[s] -> (d + s)"), &[i, n]));
+            let square = make_composed_apply(b, map("()[s, t] -> (s * t)"), &[i.into(), i.into()]);
+            assert!(square.is::<MinOp>(b));
+            assert_eq!(square.applied_map(b), AppliedMap::new(map("()[s] -> (s * s)"), &[i]));
         });
     });
 }
@@ -90,6 +90,20 @@ pub fn composition_stops_before_it_blows_up() {
         assert!(applied.map.expanded_nodes() <= MAX_GROWN_NODES + 1);
         assert!(applied.operands[0] != end && applied.operands[0] != n);
     });
+}
+
+pub fn long_chains_are_shortened_at_once() {
+    let links =
+        (1..=40).map(|link| format!("%v{link} = affine.apply affine_map<(d) -> (d + 1)>(%v{})\n", link - 1));
+    let text =
+        format!("func.func @f(%v0: index) -> index {{ {} return %v40 : index }}", links.collect::<String>());
+    let mut ir =
+        parse(&crate::context(), &Source::from_text("test", text), &ParseOptions::default()).unwrap();
+    let last = *ir.root().find_all::<ApplyOp>(&ir).last().unwrap();
+    (ApplyOp::def().patterns[0].apply)(last.into(), &mut Builder::before(&mut ir, last)).unwrap();
+    for (link, steps) in ir.root().find_all::<ApplyOp>(&ir).into_iter().zip(1..) {
+        assert_eq!(link.map(&ir).results(), [AffineExpr::symbol(0) + steps as i64]);
+    }
 }
 
 fn random_expr(rng: &mut Rng, depth: u32) -> AffineExpr {

@@ -1,5 +1,6 @@
 //! Measuring tensors, and making their sizes static.
 
+use terrace_affine::{is_top_level, may_be_needed_as_symbol};
 use terrace_api::prelude::*;
 use terrace_shaped::{cast_source, dynamic_size, known_dimension, shape_of, to_index, with_constant_sizes};
 
@@ -44,6 +45,9 @@ pub fn dim_of_destination(op: DimOp, b: &mut Builder<'_>) -> Option<()> {
 /// Takes a size of a reshaped tensor from the shape.
 pub fn dim_of_reshape(op: DimOp, b: &mut Builder<'_>) -> Option<()> {
     let shape = op.source(b).defined_by::<ReshapeOp>(b)?.shape(b);
+    // Inside a loop, the size of a tensor from outside is an affine symbol, but an element of one is not.
+    let is_symbol_as_size = is_top_level(b, op.source(b)) && !is_top_level(b, op.result(b));
+    (!is_symbol_as_size || !may_be_needed_as_symbol(b, op.result(b))).then_some(())?;
     let size = ExtractOp::build(b, shape, &[op.index(b)]).result(b);
     let size = to_index(b, size);
     b.replace_op(op, &[size]);
