@@ -116,3 +116,14 @@ func.func @casts_of_operands(%a: tensor<2x3xf32>, %b: tensor<?x?xf32>) -> (tenso
   %1 = linalg.exp ins(%cast : tensor<?x?xf32>) outs(%b : tensor<?x?xf32>) -> tensor<?x?xf32>
   return %0, %1 : tensor<?x?xf32>, tensor<?x?xf32>
 }
+
+func.func @identity_with_other_encoding(%t: tensor<8xf32>, %init: tensor<8xf32, "fast">) -> tensor<8xf32, "fast"> {
+  %0 = linalg.broadcast ins(%t : tensor<8xf32>) outs(%init : tensor<8xf32, "fast">) dimensions = []
+  return %0 : tensor<8xf32, "fast">
+}
+
+func.func @sizes_from_before_a_cast(%t: tensor<?x4xf32>, %init: tensor<2x?xf32>) -> tensor<2x?xf32> {
+  %vague = tensor.cast %t : tensor<?x4xf32> to tensor<?x?xf32>
+  %0 = linalg.exp ins(%vague : tensor<?x?xf32>) outs(%init : tensor<2x?xf32>) -> tensor<2x?xf32>
+  return %0 : tensor<2x?xf32>
+}

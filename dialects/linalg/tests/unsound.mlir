@@ -43,3 +43,14 @@ func.func @slice_of_untiled(%p: tensor<4x3x2xf32>, %t: tensor<4x6xf32>) -> tenso
   %1 = tensor.extract_slice %0[0, 0] [1, 6] [1, 1] : tensor<4x6xf32> to tensor<1x6xf32>
   return %1 : tensor<1x6xf32>
 }
+
+// What the padding cuts off must not be inserted.
+func.func @cutting_pad_into_fill(%t: tensor<4xf32>, %init: tensor<8xf32>, %x: f32) -> tensor<8xf32> {
+  %cut = tensor.pad %t low[-1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<4xf32> to tensor<4xf32>
+  %filled = linalg.fill ins(%x : f32) outs(%init : tensor<8xf32>) -> tensor<8xf32>
+  %0 = tensor.insert_slice %cut into %filled[2] [4] [1] : tensor<4xf32> into tensor<8xf32>
+  return %0 : tensor<8xf32>
+}

@@ -99,7 +99,7 @@ fn are_disjoint(ir: &Ir, first: InsertSliceOp, second: InsertSliceOp) -> bool {
 /// Inserts only the inside of a padded tensor where the padding's value is there already.
 pub fn padding_into_fill(op: InsertSliceOp, b: &mut Builder<'_>) -> Option<()> {
     let keeps_rank = |op: &InsertSliceOp| op.source(b).ty(b).rank() == op.dest(b).ty(b).rank();
-    let pad = op.source(b).defined_by::<PadOp>(b).filter(|_| keeps_rank(&op))?;
+    let pad = op.source(b).defined_by::<PadOp>(b).filter(|pad| keeps_rank(&op) && !pad.is_known_to_cut(b))?;
     let beneath = |tensor: &Value| {
         let earlier = tensor.defined_by::<InsertSliceOp>(b).filter(keeps_rank)?;
         are_disjoint(b, op, earlier).then(|| earlier.dest(b))

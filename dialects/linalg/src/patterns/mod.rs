@@ -25,7 +25,7 @@ macro_rules! patterns {
 
 /// The patterns that start from a tensor op or from any structured op, or that must come before those of tensor.
 pub const OF_DIALECT: &[Pattern] = patterns![
-    erase_empty_loops, share_loop_sizes, share_sizes_before_casts;
+    erase_empty_loops, share_loop_sizes;
     cast_of_structured, pack_of_casts, unpack_of_casts,
     concat_of_fills, element_of_fill, pad_of_fill, collapse_of_fill, expand_of_fill, padding_into_fill
 ];

@@ -1,10 +1,10 @@
 //! Patterns for any structured op.
 
 use terrace_api::prelude::*;
-use terrace_tensor::{CastOp, Container, Tensors};
+use terrace_tensor::{CastOp, Container, SparseFormat, Tensors};
 
 use super::{is_acyclic_producer, replace_through_casts};
-use crate::{BroadcastOp, MapOp, ReduceOp, Sizes, Structured, TransposeOp, looped_shape, verify};
+use crate::{Sizes, Structured, looped_shape, verify};
 
 /// Erases an op on a buffer without elements.
 pub fn erase_empty_loops(op: Op, b: &mut Builder<'_>) -> Option<()> {
@@ -37,7 +37,9 @@ pub fn erase_identity(op: Op, b: &mut Builder<'_>) -> Option<()> {
     (sources == view.dps_inits(b) || types.iter().all(|&ty| reaches_everything(maps[0], ty))).then_some(())?;
     let is_castable = |(source, &ty): (&Value, &Type)| {
         let from = source.ty(b);
-        from == ty || (from.is_tensor() && from.has_compatible_shape(ty) && from.encoding() == ty.encoding())
+        let keeps_storage =
+            from.encoding() == ty.encoding() || ![from, ty].into_iter().any(SparseFormat::describes);
+        from == ty || (from.is_tensor() && from.has_compatible_shape(ty) && keeps_storage)
     };
     sources.iter().zip(&types).all(is_castable).then_some(())?;
     let results: Values =
@@ -89,30 +91,16 @@ pub fn cast_of_structured(cast: CastOp, b: &mut Builder<'_>) -> Option<()> {
     Some(())
 }
 
-/// Casts operands so that each shows the sizes that another knows for the same loops.
+/// Casts operands so that each shows the sizes that any of them has for the same loops, or had before a cast.
 pub fn share_loop_sizes(op: Op, b: &mut Builder<'_>) -> Option<()> {
     op.iter_operands(b).find(|operand| operand.ty(b).is_tensor() && !operand.ty(b).has_static_shape())?;
-    refine_operands(b, op, &op.operand_types(b))
-}
-
-/// Looks through casts of the operands of an op that needs equal shapes, and so cannot drop them one by one.
-pub fn share_sizes_before_casts(op: Op, b: &mut Builder<'_>) -> Option<()> {
-    [MapOp::def(), ReduceOp::def(), TransposeOp::def(), BroadcastOp::def()]
-        .contains(&op.def(b))
-        .then_some(())?;
-    let uncast = |operand| Tensors::foldable_cast_source(b, operand);
-    op.iter_operands(b).find_map(uncast)?;
-    let types: Types = op.iter_operands(b).map(|operand| uncast(operand).unwrap_or(operand).ty(b)).collect();
-    refine_operands(b, op, &types)
-}
-
-/// Gives the operands of `op`, which are known to have these types, all the sizes that any of those shows.
-fn refine_operands(b: &mut Builder<'_>, op: Op, known_types: &[Type]) -> Option<()> {
     let view = op.interface::<dyn Structured>(b)?;
     let maps = view.operand_maps(b);
     maps.iter().all(|map| map.is_projected_permutation()).then_some(())?;
-    let known = known_sizes(&maps, known_types)?;
-    let refine = |(map, &ty): (&AffineMap, &Type)| {
+    let uncast = |operand| Tensors::foldable_cast_source(b, operand).unwrap_or(operand).ty(b);
+    let known_types: Types = op.iter_operands(b).map(uncast).collect();
+    let known = known_sizes(&maps, &known_types)?;
+    let refine = |(map, ty): (&AffineMap, Type)| {
         let shape: Sizes =
             map.results().iter().map(|subscript| *known.get(subscript).unwrap_or(&DYNAMIC)).collect();
         if ty.is_tensor() { ty.with_shape(&shape) } else { ty }
