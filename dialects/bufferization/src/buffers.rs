@@ -1,7 +1,9 @@
 //! Allocating, casting and copying buffers.
 
 use terrace_api::prelude::*;
-use terrace_memref::{AllocLikeOp, AllocOp, Container, CopyOp, MemRefs, can_cast};
+use terrace_arith::{AddIOp, ConstantOp, MulIOp, materialize_index};
+use terrace_memref::{AllocLikeOp, AllocOp, Container, CopyOp, MemRefs, ReinterpretCastOp, can_cast};
+use terrace_shaped::Slice;
 
 /// Whether a `memref.cast` between the types is valid and claims nothing new about strides or the offset.
 pub fn cast_always_succeeds(from: Type, to: Type) -> bool {
@@ -41,13 +43,46 @@ pub fn allocate(b: &mut Builder<'_>, ty: Type, sizes: &[Value], alignment: u64) 
 pub fn copy_as(b: &mut Builder<'_>, buffer: Value, ty: Type, alignment: u64) -> Option<Value> {
     let source = buffer.ty(b);
     (source.is_ranked_memref() && source.has_compatible_shape(ty) && ty.is_ranked_memref()).then_some(())?;
-    let plain = ty.with_layout(None);
-    let allocated = if ty.layout_map()?.symbols() == 0 { ty } else { plain };
-    cast_always_succeeds(allocated, ty).then_some(())?;
-    let sizes = dynamic_sizes(b, buffer, ty);
-    let copy = allocate(b, allocated, &sizes, alignment)?;
+    let allocated = if ty.layout_map()?.symbols() == 0 { ty } else { ty.with_layout(None) };
+    let copy = if cast_always_succeeds(allocated, ty) {
+        let sizes = dynamic_sizes(b, buffer, ty);
+        allocate(b, allocated, &sizes, alignment)?
+    } else {
+        allocate_with_gaps(b, buffer, ty, alignment)?
+    };
     CopyOp::build(b, buffer, copy);
     Some(MemRefs::cast_if_needed(b, ty, copy))
+}
+
+/// Allocates room for the static strides of `ty` at the sizes of `like`, and views it as a `ty`.
+fn allocate_with_gaps(b: &mut Builder<'_>, like: Value, ty: Type, alignment: u64) -> Option<Value> {
+    let (strides, offset) =
+        ty.strides_and_offset().filter(|&(_, offset)| offset >= 0 || offset == DYNAMIC)?;
+    let sizes = join_mixed(ty.shape()?, &dynamic_sizes(b, like, ty));
+    let dims: Vec<_> = sizes.iter().copied().zip(strides).collect();
+    let mut reach = ConstantOp::index(b, 1);
+    for &(size, stride) in dims.iter().filter(|&&(_, stride)| stride != DYNAMIC) {
+        let [size, distance] =
+            [size, Attr::index(stride.abs()).into()].map(|factor| materialize_index(b, factor));
+        let extent = MulIOp::build(b, size, distance).result(b);
+        reach = AddIOp::build(b, reach, extent).result(b);
+    }
+    // Starting that far in leaves room for negative strides.
+    let offset = if offset == DYNAMIC { reach.into() } else { ValueOrAttr::from(Attr::index(offset)) };
+    let start = materialize_index(b, offset);
+    let mut length = AddIOp::build(b, start, reach).result(b);
+    // Each dynamic stride steps over all that the others span.
+    let mut strides = MixedValues::new();
+    for (size, stride) in dims.into_iter().rev() {
+        strides.insert(0, if stride == DYNAMIC { length.into() } else { Attr::index(stride).into() });
+        if stride == DYNAMIC {
+            let size = materialize_index(b, size);
+            length = MulIOp::build(b, length, size).result(b);
+        }
+    }
+    let flat = allocate(b, ty.with_layout(None).with_shape(&[DYNAMIC]), &[length], alignment)?;
+    let layout = Slice { offsets: smallvec![offset], sizes, strides };
+    Some(b.create(&layout.spec(ReinterpretCastOp::def(), &[flat], Some(ty))).result(b, 0))
 }
 
 /// `buffer` as the type `ty`: itself, a cast if that always succeeds, or else a copy.

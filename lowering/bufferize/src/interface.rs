@@ -64,8 +64,21 @@ impl OneShotBufferize {
     /// The interface of `op`, if the op is to be bufferized.
     pub(crate) fn model(&self, ir: &Ir, op: Op) -> Option<Box<dyn Bufferizable>> {
         op.interface::<dyn Bufferizable>(ir)
-            .filter(|model| !self.excludes(op.def(ir)) && model.is_supported(ir))
+            .filter(|model| !self.excludes_op(ir, op) && model.is_supported(ir))
     }
+
+    /// Whether the options leave `op` as it is. The ops in a closed region share the fate of its op.
+    pub(crate) fn excludes_op(&self, ir: &Ir, op: Op) -> bool {
+        let deciding = if self.dialect_filter.is_empty() { op } else { closed_holder(ir, op) };
+        self.excludes(deciding.def(ir))
+    }
+}
+
+/// The op in whose [closed region](Bufferizable::has_closed_region) `op` is, or else `op` itself.
+pub(crate) fn closed_holder(ir: &Ir, op: Op) -> Op {
+    let is_closed =
+        |parent: &Op| parent.interface::<dyn Bufferizable>(ir).is_some_and(|model| model.has_closed_region());
+    op.parent_op(ir).filter(is_closed).unwrap_or(op)
 }
 
 /// What an op does to the buffer of one operand. The default is to look only at its shape.

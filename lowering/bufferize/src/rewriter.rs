@@ -6,6 +6,7 @@ use terrace_memref::{Container, CopyOp, GetGlobalOp, MemRefs, can_cast};
 
 use crate::analysis::{Operand, Plan, Step};
 use crate::clones::clone_as;
+use crate::interface::closed_holder;
 use crate::{Bufferizable, Environment, Layout, Relation};
 
 /// What an op needs for [rewriting](Bufferizable::rewrite) itself.
@@ -30,7 +31,7 @@ pub fn rewrite(b: &mut Builder<'_>, plan: &Plan, environment: Environment<'_>) -
         let op = step.op;
         rewriter.step = step;
         b.location = op.location(b);
-        b.point = InsertPoint::before(first_free_place(b, op));
+        b.point = InsertPoint::before(closed_holder(b, op));
         match environment.options.model(b, op) {
             Some(model) => rewriter.rewrite_op(b, &*model).map_err(|error| match op.is_erased(b) {
                 true => error,
@@ -45,13 +46,6 @@ pub fn rewrite(b: &mut Builder<'_>, plan: &Plan, environment: Environment<'_>) -
         }
     }
     Ok(())
-}
-
-/// The op before which the ones that `op` needs can be created.
-fn first_free_place(ir: &Ir, op: Op) -> Op {
-    let is_closed =
-        |parent: &Op| parent.interface::<dyn Bufferizable>(ir).is_some_and(|model| model.has_closed_region());
-    op.parent_op(ir).filter(is_closed).unwrap_or(op)
 }
 
 /// Creates `spec` before `op`, and gives it the regions of `op`.

@@ -50,3 +50,9 @@ func.func @manual() {
   memref.dealloc %0 {bufferization.manual_deallocation} : memref<4xf32>
   return
 }
+
+// The caller frees a copy, which must have the gaps that the type says.
+func.func @returns_view(%m: memref<?x2x3xf32, strided<[?, 8, -1], offset: ?>>)
+    -> memref<?x2x3xf32, strided<[?, 8, -1], offset: ?>> {
+  return %m : memref<?x2x3xf32, strided<[?, 8, -1], offset: ?>>
+}

@@ -6,6 +6,9 @@ pub mod tensors;
 
 use terrace_api::prelude::*;
 
+/// How many users of a buffer a pattern looks at, which keeps it from being quadratic.
+const USERS_EXAMINED: usize = 256;
+
 /// The patterns that start from an op of another dialect.
 pub const OF_DIALECT: &[Pattern] = &[
     Pattern { name: "measure_across_border", apply: tensors::measure_across_border },

@@ -5,10 +5,8 @@ use terrace_memref::{LoadOp, MemRefs, can_cast};
 use terrace_shaped::{Container, cast_source, dynamic_size, known_dimension, with_constant_sizes};
 use terrace_tensor::{ExtractOp, Tensors};
 
+use super::USERS_EXAMINED;
 use crate::{AllocTensorOp, ToBufferOp, ToTensorOp, cast_or_copy};
-
-/// How many users of a buffer are searched for a write, which keeps the search from being quadratic.
-const USERS_EXAMINED: usize = 64;
 
 /// Cancels against the op just before, since anything in between could write to the buffer.
 pub fn fold_to_tensor(op: ToTensorOp, b: &mut Builder<'_>) -> Option<Folded> {

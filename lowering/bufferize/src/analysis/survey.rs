@@ -246,7 +246,7 @@ impl Survey {
             return Ok(());
         }
         let model = options.model(ir, op);
-        if model.is_none() && has_tensors && !options.allow_unknown_ops && !options.excludes(op.def(ir)) {
+        if model.is_none() && has_tensors && !options.allow_unknown_ops && !options.excludes_op(ir, op) {
             let advice = match op.has(ir, Traits::Elementwise) {
                 true => "run --convert-elementwise-to-linalg first",
                 false => "lower it first, or let it keep its tensors with allow-unknown-ops",
