@@ -55,6 +55,7 @@ pub fn helper(name: &str) -> Option<usize> {
         "terrace_contract_f32" => crate::contraction::contract::<f32> as Address,
         "terrace_contract_f64" => crate::contraction::contract::<f64> as Address,
         "terrace_run_tasks" => crate::pool::run_tasks as Address,
+        "terrace_thread_count" => crate::pool::thread_count as Address,
         crate::REMEMBERING_FREE => crate::quarantine::free as Address,
         crate::FREED_QUERY => crate::quarantine::is_freed as Address,
         "abort" => abort as Address,

@@ -11,8 +11,10 @@ use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::sync::{LazyLock, Mutex, Once};
-use std::thread::{self, Thread};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use crate::placement::Placement;
 
 /// The most threads that share a loop.
 pub const MAX_THREADS: usize = 256;
@@ -68,12 +70,17 @@ impl Share {
     }
 }
 
+struct Helper {
+    handle: JoinHandle<()>,
+    placement: Placement,
+}
+
 static SHARES: [Padded<Share>; MAX_THREADS] = [const { Padded(Share(AtomicU64::new(0))) }; MAX_THREADS];
 /// The current job, and how many of [`SHARES`] it uses.
 static CURRENT: Padded<(AtomicPtr<Job>, AtomicUsize)> =
     Padded((AtomicPtr::new(std::ptr::null_mut()), AtomicUsize::new(0)));
 /// The owners of the shares after the first. Whoever holds the lock may start a job.
-static HELPERS: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
+static HELPERS: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
 
 /// Set in the child of a fork, which has none of the helpers.
 static HAS_FORKED: AtomicBool = AtomicBool::new(false);
@@ -91,7 +98,7 @@ pub fn with_threads<R>(count: Option<NonZeroUsize>, work: impl FnOnce() -> R) ->
 }
 
 /// How many threads a parallel loop would use here.
-pub fn thread_count() -> usize {
+pub extern "C" fn thread_count() -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
     LIMIT.get().map_or_else(|| *CORES, usize::from).min(MAX_THREADS)
 }
@@ -119,7 +126,8 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
         return (0..count).for_each(|number| unsafe { task(data, number) });
     };
     if HAS_FORKED.load(Relaxed) && HAS_FORKED.swap(false, Relaxed) {
-        helpers.clear();
+        // Dropping a handle would touch a thread that this process does not have.
+        std::mem::forget(std::mem::take(&mut *helpers));
     }
     // If the system grants no more threads, the caller steals their shares.
     while helpers.len() + 1 < threads
@@ -136,13 +144,16 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
             let [start, end] = [index, index + 1].map(|edge| (count * edge / threads) as u64);
             share.0.0.store(end << 32 | start, Release);
         }
-        helpers.iter().take(threads - 1).for_each(Thread::unpark);
+        for Helper { handle, placement } in helpers.iter_mut().take(threads - 1) {
+            placement.avoid_this_core(handle);
+            handle.thread().unpark();
+        }
         work(0);
         wait_until(|| job.unfinished.load(Acquire) == 0, || thread::sleep(PATIENCE / 10));
     }
 }
 
-fn start_helper(index: usize) -> Option<Thread> {
+fn start_helper(index: usize) -> Option<Helper> {
     extern "C" fn note_fork() {
         HAS_FORKED.store(true, Relaxed);
     }
@@ -156,7 +167,7 @@ fn start_helper(index: usize) -> Option<Thread> {
         }
     };
     let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
-    started.ok().map(|handle| handle.thread().clone())
+    started.ok().map(|handle| Helper { handle, placement: Placement::default() })
 }
 
 /// Does tasks until none is left to begin.
