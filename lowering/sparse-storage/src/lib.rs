@@ -25,8 +25,10 @@ mod storage;
 mod walk;
 
 pub use emit::{Emit, Index};
+pub use helpers::call_external;
 pub use levels::Levels;
 pub use lists::{from_list, list_types, listed_element, to_list};
+pub use ops::may_write_array;
 pub use pack::{check_allocation, check_coordinate, check_positions, checked_product};
 pub use scalars::{Scalars, is_number};
 pub use storage::{Storage, Window};
@@ -55,8 +57,7 @@ impl Pass for LowerSparseStorage {
     fn run(&self, ir: &mut Ir, module: Op, _: &mut PassContext) -> Result {
         let given = sparse_ops(ir, module);
         given.iter().try_for_each(|&op| require_storage(ir, op))?;
-        let helpers =
-            &mut Helpers::new(self.has_runtime, given.iter().any(|&op| ops::may_write_array(ir, op)));
+        let helpers = &mut Helpers::new(self.has_runtime, given.iter().any(|&op| may_write_array(ir, op)));
         // The loops go first, since insertions are followed through the values that they carry.
         for op in given {
             if !op.is_erased(ir) {

@@ -15,13 +15,14 @@ mod emit;
 
 use terrace_api::prelude::*;
 use terrace_linalg::{GenericOp, IteratorType, Structured, YieldOp};
-use terrace_rewrite::{Pass, PassContext, PassOption, PassRegistry};
-use terrace_sparse_storage::{Emit, is_number};
+use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry};
+use terrace_sparse_storage::{Emit, is_number, may_write_array};
 use terrace_sparse_tensor::{ConvertOp, SparseFormat};
 use terrace_target::Target;
 
 use crate::analysis::kernel::Kernel;
 use crate::analysis::plan::Plan;
+use crate::analysis::repeats::Repeats;
 use crate::analysis::rules::Rule;
 
 /// Replaces each linalg op on sparse tensors by loops over their stored entries.
@@ -31,17 +32,20 @@ pub struct Sparsification {
     pub target: Target,
     /// The least work that a thread is handed at once, in stored entries.
     pub task_size: u32,
+    /// How many runs of a kernel it takes to repay the conversion of its operand to a format that suits it better.
+    pub conversion_cost: u64,
 }
 
 impl Default for Sparsification {
     fn default() -> Self {
-        Self { target: Target::default(), task_size: 16384 }
+        Self { target: Target::default(), task_size: 16384, conversion_cost: 256 }
     }
 }
 
 impl Pass for Sparsification {
     const NAME: &str = "sparsification";
     const DOC: &str = "Turns linalg ops on sparse tensors into loops over their stored entries";
+    const ANCHOR: Anchor = Anchor::Op("builtin.module");
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         let mut options = self.target.options();
@@ -50,13 +54,21 @@ impl Pass for Sparsification {
             "The fewest entries that a thread is handed",
             &mut self.task_size,
         ));
+        options.push(PassOption::new(
+            "conversion-cost",
+            "How many runs of a kernel repay converting its operand",
+            &mut self.conversion_cost,
+        ));
         options
     }
 
     fn run(&self, ir: &mut Ir, root: Op, _: &mut PassContext) -> Result {
         let kernels: Vec<Op> = root.post_order(ir).filter(|&op| is_kernel(ir, op)).collect();
+        // A tensor whose arrays are written through a view may change from one run of a kernel to the next.
+        let can_hoist = !root.pre_order(ir).any(|op| may_write_array(ir, op));
         for op in kernels {
-            self.lower(&mut Builder::before(ir, op), op);
+            let repeats = if can_hoist { Repeats::of(ir, op) } else { Repeats::default() };
+            self.lower(&mut Builder::before(ir, op), op, &repeats);
         }
         Ok(())
     }
@@ -85,9 +97,9 @@ fn is_kernel(ir: &Ir, op: Op) -> bool {
 }
 
 impl Sparsification {
-    fn lower(&self, b: &mut Builder<'_>, op: Op) {
+    fn lower(&self, b: &mut Builder<'_>, op: Op, repeats: &Repeats) {
         let before = op.previous(b);
-        let results = self.compute(b, op);
+        let results = self.compute(b, op, repeats);
         let last = op.previous(b);
         if let Some(results) = results {
             b.replace_op(op, &results);
@@ -96,12 +108,12 @@ impl Sparsification {
     }
 
     /// Emits the results of `op`, unless one of them has no plan.
-    fn compute(&self, b: &mut Builder<'_>, op: Op) -> Option<Values> {
+    fn compute(&self, b: &mut Builder<'_>, op: Op, repeats: &Repeats) -> Option<Values> {
         let structured = op.interface::<dyn Structured>(b)?;
         let mut planned = Vec::new();
         for position in 0..op.result_count(b) {
-            let mut kernel = Kernel::of(b, &*structured, position)?;
-            planned.push((Plan::make(b, &mut kernel, &self.target)?, kernel));
+            let mut kernel = Kernel::of(b, &*structured, position, repeats.clone())?;
+            planned.push((Plan::make(b, &mut kernel, self)?, kernel));
         }
         let mut results = Values::new();
         for ((plan, kernel), ty) in planned.iter().zip(op.result_types(b)) {
@@ -129,7 +141,7 @@ impl Sparsification {
             let sum = b.binary(combiner, elements[1], elements[0]);
             YieldOp::build(b, &[sum])
         });
-        let joined = self.compute(b, *op);
+        let joined = self.compute(b, *op, &Repeats::default());
         b.erase_op(op);
         Some(joined?[0])
     }

@@ -7,6 +7,8 @@ use terrace_sparse_storage::Emit;
 use terrace_sparse_tensor::{ConvertOp, EncodingAttr, Level, LevelFormat, SparseFormat, infer_inverse};
 
 use super::body::{self, Body};
+use super::broadcasts;
+use super::repeats::Repeats;
 use super::rules::Rule;
 
 /// Some loops, as bits.
@@ -62,6 +64,14 @@ impl Operand {
         self.format.as_ref().map_or(&[], |format| &format.levels)
     }
 
+    /// Whether its subscripts are in bounds even where some other loop has no iterations.
+    pub fn is_always_in_bounds(&self, ir: &Ir) -> bool {
+        let sizes = self.value.ty(ir).shape().unwrap_or_default();
+        self.subscripts.iter().zip(sizes).all(|(own, &size)| {
+            own.as_dim().is_some() || own.as_constant().is_some_and(|at| (0..size).contains(&at))
+        })
+    }
+
     /// The loop of each subscript, if each is a loop of its own.
     pub fn distinct_loops(&self) -> Option<Vec<usize>> {
         let loops = self.subscripts.iter().map(|subscript| Some(subscript.as_dim()? as usize));
@@ -84,11 +94,12 @@ pub struct Kernel {
     pub splits: Vec<Split>,
     /// The counters of the op's own loops.
     pub indices: Vec<AffineExpr>,
+    pub repeats: Repeats,
 }
 
 impl Kernel {
     /// Describes the result at `position`, unless it depends on another result or has no form in levels.
-    pub fn of(b: &mut Builder<'_>, op: &dyn Structured, position: usize) -> Option<Self> {
+    pub fn of(b: &mut Builder<'_>, op: &dyn Structured, position: usize, repeats: Repeats) -> Option<Self> {
         let (block, maps, values) = (op.scalar_body(b)?, op.operand_maps(b), op.as_op().operands(b));
         let (first_init, loop_count) = (op.dps_inputs(b).len(), op.loop_count(b));
         let (output, yielded) = (first_init + position, block.terminator(b)?.operand(b, position));
@@ -98,7 +109,8 @@ impl Kernel {
             return None;
         }
         let (mut operands, mut arguments, mut sparse) = (Vec::new(), Values::new(), Values::new());
-        for index in (0..first_init).filter(is_read).chain([output]) {
+        let read: Vec<usize> = (0..first_init).filter(is_read).collect();
+        for index in read.into_iter().chain([output]) {
             let (value, argument) = (values[index], block.argument(b, index));
             let format = SparseFormat::of(value.ty(b));
             if format.as_ref().is_some_and(|format| format.dim_to_level.symbols() > 0) {
@@ -106,7 +118,9 @@ impl Kernel {
             }
             sparse.extend(format.is_some().then_some(argument));
             arguments.push(argument);
-            operands.push(Operand { value, map: maps[index], format, subscripts: SmallVec::new() });
+            let narrowed = if index == output { None } else { broadcasts::narrow(b, value, maps[index]) };
+            let (value, map) = narrowed.unwrap_or((value, maps[index]));
+            operands.push(Operand { value, map, format, subscripts: SmallVec::new() });
         }
         let sizes: Values = op.loop_sizes(b)?.into_iter().map(|size| materialize_index(b, size)).collect();
         let body = Body::new(b, &ops, arguments, &sparse, yielded);
@@ -115,8 +129,16 @@ impl Kernel {
             None => None,
         };
         let indices = (0..loop_count as u32).map(AffineExpr::dim).collect();
-        let mut kernel =
-            Self { body, operands, identity, extents: sizes.clone(), sizes, splits: Vec::new(), indices };
+        let mut kernel = Self {
+            body,
+            operands,
+            identity,
+            extents: sizes.clone(),
+            sizes,
+            splits: Vec::new(),
+            indices,
+            repeats,
+        };
         kernel.split_loops(b);
         (0..kernel.operands.len()).for_each(|index| kernel.find_subscripts(index));
         Some(kernel)
@@ -151,6 +173,18 @@ impl Kernel {
     /// The other loops.
     pub fn reduction_loops(&self) -> Loops {
         (0..self.sizes.len()).fold(0, |all, position| all | 1 << position) & !self.parallel_loops()
+    }
+
+    /// The sizes of the loops along which none of the operands `walked` runs.
+    pub fn dense_sizes(&self, walked: &[usize]) -> Values {
+        let sparse = self.loops_along(walked);
+        let sizes = self.sizes.iter().enumerate();
+        sizes.filter(|(position, _)| sparse >> position & 1 == 0).map(|(_, &size)| size).collect()
+    }
+
+    /// The loops along which any of these operands runs.
+    pub fn loops_along(&self, operands: &[usize]) -> Loops {
+        operands.iter().fold(0, |all, &index| all | loops_of(&self.operands[index].subscripts))
     }
 
     /// Whether every element of the output is written exactly once.
@@ -213,11 +247,14 @@ impl Kernel {
         }
     }
 
-    /// Replaces an operand by a copy in another format, or by a dense one.
+    /// Replaces an operand by a copy in another format, or by a dense one. An input is copied as seldom as it changes.
     pub fn convert(&mut self, b: &mut Builder<'_>, index: usize, format: Option<SparseFormat>) {
+        let is_input = index != self.output_index();
         let operand = &mut self.operands[index];
+        let outermost = self.repeats.with_same(b, operand.value).filter(|_| is_input);
+        let point = outermost.map_or(b.point, |(op, _)| InsertPoint::Before(op));
         let ty = type_in(operand.value.ty(b), format.as_ref());
-        operand.value = ConvertOp::build(b, ty, operand.value).result(b);
+        operand.value = b.at(point, |b| ConvertOp::build(b, ty, operand.value).result(b));
         operand.format = SparseFormat::of(ty);
         self.find_subscripts(index);
     }

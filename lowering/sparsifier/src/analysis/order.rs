@@ -81,7 +81,7 @@ pub fn choose(
     let mut misfits = walked.to_vec();
     misfits.retain(|&index| !graph.attempt(|graph| require_levels(graph, kernel, index, leading)));
 
-    let sparse = walked.iter().fold(0, |all, &index| all | loops_of(&kernel.operands[index].subscripts));
+    let sparse = kernel.loops_along(walked);
     let order = graph.sort(|position| rank(kernel, sparse, position))?;
     for index in misfits {
         transpose(b, kernel, index, &order);

@@ -9,6 +9,11 @@ use terrace_tensor::EmptyOp;
 use super::kernel::{Kernel, loops_of, plain};
 use super::lanes::Lanes;
 use super::order::{self, depth_of};
+use super::repeats::gathering_format;
+use crate::Sparsification;
+
+/// A dense loop does about this many iterations in the time of one entry.
+pub const DENSE_ITERATIONS: i64 = 4;
 
 /// Where the elements of the result go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +53,7 @@ pub struct Plan {
 
 impl Plan {
     /// Plans `kernel`, and converts the operands that do not suit the plan.
-    pub fn make(b: &mut Builder<'_>, kernel: &mut Kernel, target: &Target) -> Option<Self> {
+    pub fn make(b: &mut Builder<'_>, kernel: &mut Kernel, options: &Sparsification) -> Option<Self> {
         let mut plan = Self {
             destination: Destination::Dense,
             writes: Writes::Changed,
@@ -63,6 +68,9 @@ impl Plan {
         if plan.destination == Destination::Assembled {
             plan.prepare_assembly(b, kernel);
         }
+        if plan.destination == Destination::Dense {
+            plan.prefer_gathering(b, kernel, options.conversion_cost);
+        }
         let needs_order = plan.needs_order(b, kernel);
         plan.walked.iter().for_each(|&index| kernel.make_walkable(b, index, needs_order));
 
@@ -73,7 +81,7 @@ impl Plan {
             Destination::Pattern(_) => {}
         }
         plan.order = order::choose(b, kernel, &plan.walked, &leading)?;
-        plan.choose_lanes(b, kernel, target);
+        plan.choose_lanes(b, kernel, &options.target);
         plan.element_depth = depth_of(&plan.order, loops_of(&kernel.output().subscripts));
         plan.groups_runs = needs_order || plan.sums_along_runs(kernel);
         Some(plan)
@@ -164,6 +172,23 @@ impl Plan {
             }
             !is_filter
         });
+    }
+
+    /// Converts a lone operand that scatters its terms, if the kernel runs on it often enough to repay that.
+    ///
+    /// Sums then stay in registers, and tasks need neither copies of the result nor searches.
+    fn prefer_gathering(&self, b: &mut Builder<'_>, kernel: &mut Kernel, conversion_cost: u64) {
+        let [only] = self.walked[..] else { return };
+        let Some((_, runs)) = kernel.repeats.with_same(b, kernel.operands[only].value) else { return };
+        let dense = kernel.dense_sizes(&self.walked).into_iter().filter_map(|size| b.constant_i64(size));
+        let entry_cost = (dense.fold(1, i64::saturating_mul) / DENSE_ITERATIONS).max(1);
+        if runs.saturating_mul(entry_cost.cast_unsigned()) >= conversion_cost
+            && kernel.body.combiner(b).is_some()
+            && !self.may_write(b, kernel, |_| false)
+            && let Some(format) = gathering_format(b, kernel, only)
+        {
+            kernel.convert(b, only, Some(format));
+        }
     }
 
     /// Only a lone operand whose entries are all that is visited may give them in any order.

@@ -191,10 +191,7 @@ impl Nest<'_> {
         let mut carried = Values::from_slice(carried);
         if let Some(combiner) = lanes.combiner {
             let (sum, ty) = (carried[0], carried[0].ty(b));
-            let mut neutral = b.zero(ty);
-            if combiner == AddFOp::def() {
-                neutral = b.scalar(NegFOp::def(), &[neutral], ty);
-            }
+            let neutral = neutral(b, combiner, ty);
             carried[0] = spread(b, neutral, part_type(ty, single));
             carried.insert_many(0, std::iter::repeat_n(carried[0], longest.count as usize - 1));
             carried = self.strip_loop(b, point, longest, &mut range, &carried);
@@ -215,6 +212,12 @@ impl Nest<'_> {
         }
         self.strip_loop(b, point, Strip::SCALAR, &mut range, &carried)
     }
+}
+
+/// The number that changes no other when `combiner` joins them.
+pub fn neutral(b: &mut Builder<'_>, combiner: &'static OpDef, ty: Type) -> Value {
+    let zero = b.zero(ty);
+    if combiner == AddFOp::def() { b.scalar(NegFOp::def(), &[zero], ty) } else { zero }
 }
 
 fn join_pairwise(b: &mut Builder<'_>, combiner: &'static OpDef, values: &[Value]) -> Value {

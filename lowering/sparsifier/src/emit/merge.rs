@@ -131,12 +131,16 @@ impl Merge<'_> {
         if let [slot] = slots[..]
             && self.walker(slot).is_plain()
         {
-            let carried =
-                b.for_range(state[slot], self.walker(slot).end, &state[count..], |b, at, carried| {
-                    let mut state: Values = state[..count].iter().chain(carried).copied().collect();
-                    state[slot] = at;
-                    choose(b, &state)[count..].into()
-                });
+            let visit = |b: &mut Builder<'_>, at: Value, carried: &[Value]| {
+                let mut state: Values = state[..count].iter().chain(carried).copied().collect();
+                state[slot] = at;
+                choose(b, &state)[count..].into()
+            };
+            let (mut range, mut carried) = ([state[slot], self.walker(slot).end], state[count..].into());
+            if self.nest.takes_groups && self.point.depth + 1 == self.nest.plan.order.len() {
+                carried = self.nest.take_groups(b, self.point, &mut range, carried, visit);
+            }
+            let carried = b.for_range(range[0], range[1], &carried, visit);
             return state[..count].iter().copied().chain(carried).collect();
         }
         let all_remain = |b: &mut Builder<'_>, state: &[Value]| {

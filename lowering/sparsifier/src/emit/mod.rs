@@ -1,10 +1,12 @@
 //! The code of a planned kernel.
 
 mod assembly;
+mod cuts;
 mod dense;
 mod element;
 mod evaluate;
 mod flag;
+mod groups;
 mod merge;
 mod nest;
 mod sparse;
@@ -73,7 +75,30 @@ struct Emitter<'e> {
 
 impl Emitter<'_> {
     fn run(&self, b: &mut Builder<'_>, sink: Sink<'_>, share: Option<Share>, carried: &[Value]) -> Values {
-        Nest { kernel: self.kernel, plan: self.plan, sources: &self.sources, sink, share }.emit(b, carried)
+        let (kernel, plan, sources) = (self.kernel, self.plan, &self.sources);
+        let emit = |takes_groups| {
+            move |b: &mut Builder<'_>| {
+                Nest { kernel, plan, sources, sink, share, takes_groups }.emit(b, carried)
+            }
+        };
+        match self.has_long_rows(b) {
+            Some(has_long_rows) => {
+                let types = types_of(b, carried);
+                b.if_else(has_long_rows, &types, emit(true), emit(false))
+            }
+            None => emit(false)(b),
+        }
+    }
+
+    /// Whether the kernel is known to have too few points for any tuning to be worth its code.
+    fn is_small(&self, ir: &Ir) -> bool {
+        let mut sizes = self.kernel.sizes.iter();
+        let points = sizes.try_fold(1i64, |points, &size| points.checked_mul(ir.constant_i64(size)?));
+        points.is_some_and(|points| points <= self.grain)
+    }
+
+    fn sparse_levels(&self, index: usize) -> Option<&Levels> {
+        if let Source::Sparse(levels) = &self.sources[index] { Some(levels) } else { None }
     }
 
     fn element_type(&self, ir: &Ir) -> Type {

@@ -62,6 +62,8 @@ pub struct Nest<'n> {
     pub sources: &'n [Source],
     pub sink: Sink<'n>,
     pub share: Option<Share>,
+    /// Whether the innermost loop takes several entries at a time.
+    pub takes_groups: bool,
 }
 
 impl Nest<'_> {
@@ -178,8 +180,7 @@ impl Nest<'_> {
             point.elements[index] = point.elements[index].or_else(|| match &self.sources[index] {
                 &Source::Scalar(value) => Some(value),
                 &Source::Buffer(buffer) => {
-                    // A computed subscript is in bounds only if all loops run.
-                    let is_safe = is_innermost || operand.subscripts.iter().all(|own| own.as_dim().is_some());
+                    let is_safe = is_innermost || operand.is_always_in_bounds(b);
                     let is_known =
                         loops_of(&operand.subscripts) & !entered == 0 && !self.has_lanes(point, index);
                     (is_safe && is_known)
@@ -266,7 +267,11 @@ impl Nest<'_> {
         let stride = stride_along(subscript, self.plan.order[point.depth])?;
         let shift = subscript.as_dim().is_none().then(|| self.subscript(b, point, subscript));
         let window = (is_partial || shift.is_some()).then_some(range);
-        let level = Level { is_unique: level.is_unique || !self.plan.groups_runs, ..level };
+        let level = Level {
+            is_unique: level.is_unique || !self.plan.groups_runs,
+            is_ordered: operand.levels().iter().all(|level| level.is_ordered),
+            ..level
+        };
         Some(Walker::start(b, (levels, level), cursor, (stride, shift), window))
     }
 }

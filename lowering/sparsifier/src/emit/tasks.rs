@@ -1,35 +1,30 @@
-//! Cutting a kernel into tasks for the threads. The cuts depend on the data alone, so results do too.
+//! Cutting a kernel into tasks for the threads. Cuts that change the order of a sum depend on the data alone.
 
 use terrace_api::prelude::*;
-use terrace_arith::CmpIPredicate::Ult;
 use terrace_arith::ShLIOp;
 use terrace_math::CountLeadingZerosOp;
 use terrace_scf::{ParallelOp, ReduceOp};
-use terrace_sparse_storage::{Emit, Levels};
-use terrace_sparse_tensor::{Level, LevelFormat};
+use terrace_sparse_storage::{Emit, call_external};
 use terrace_target::THREADED;
 
 use super::Emitter;
-use super::flag::Flag;
-use super::nest::{Share, Source};
-use super::walker::bisect;
-use crate::analysis::kernel::loops_of;
-use crate::analysis::plan::Destination;
+use super::nest::Share;
+use crate::analysis::plan::{DENSE_ITERATIONS, Destination};
+
+/// The runtime's `size_t ()`, which tells how many threads there are.
+const THREAD_COUNT: &str = "terrace_thread_count";
 
 const MOST_TASKS: i64 = 64;
 
 /// Starting a row costs about as much as this many entries, mostly for the mispredicted end of its loop.
-const ROW_COST: i64 = 4;
-
-/// A dense loop does about this many iterations in the time of one entry.
-const DENSE_ITERATIONS: i64 = 4;
+pub const ROW_COST: i64 = 4;
 
 /// How much more an entry costs when it goes into new arrays, and when it goes through a workspace.
 const ASSEMBLY_COST: i64 = 4;
 const WORKSPACE_COST: i64 = 16;
 
 /// Finding a task's part of a row costs about as much as this many iterations of a dense loop.
-const SEARCH_COST: i64 = 16;
+const SEARCH_COST: i64 = 32;
 
 /// The tasks of a kernel, of which there may be just one.
 #[derive(Clone, Copy)]
@@ -94,13 +89,8 @@ impl Emitter<'_> {
 
     fn several_tasks(&self, b: &mut Builder<'_>) -> Option<Tasks> {
         let (kernel, plan, grain) = (self.kernel, self.plan, self.grain);
-        let mut sizes = kernel.sizes.iter();
-        let points = sizes.try_fold(1i64, |points, &size| points.checked_mul(b.constant_i64(size)?));
         let mut levels = plan.walked.iter().flat_map(|&index| kernel.operands[index].levels());
-        if !self.target.has_runtime
-            || points.is_some_and(|points| points <= grain)
-            || levels.any(|level| !level.is_ordered)
-        {
+        if !self.target.has_runtime || self.is_small(b) || levels.any(|level| !level.is_ordered) {
             return None;
         }
         let is_parallel = |&position: &usize| kernel.parallel_loops() >> position & 1 == 1;
@@ -125,9 +115,12 @@ impl Emitter<'_> {
             let copying = b.div(twice, 2);
             (1, affordable_tasks(b, work, copying))
         } else if position != outer {
-            let dense_work = b.mul(load.entries, load.dense);
-            let searching = b.mul(load.rows, SEARCH_COST);
-            (1, affordable_tasks(b, dense_work, searching))
+            // Each task searches every row, so there are no more of them than can run at once.
+            let (dense_work, searching) =
+                (b.mul(load.entries, load.dense), b.mul_add(load.rows, SEARCH_COST, 1));
+            let affordable = b.div(dense_work, searching);
+            let threads = call_external(b, THREAD_COUNT, &[], &[Type::INDEX]).result(b, 0);
+            (1, b.min(affordable, threads))
         } else if let Some(length) = self.workspace_length() {
             let length = b.max(length, 1);
             (WORKSPACE_COST, b.div(work, length))
@@ -137,14 +130,14 @@ impl Emitter<'_> {
         let wanted = b.div(work, (grain / cost).max(1));
         let allowed = b.min(most, MOST_TASKS);
         let count = b.min(wanted, allowed);
-        // A power of two divides evenly among the usual numbers of threads.
-        let exponent = binary_logarithm(b, count);
-        let count = b.binary(ShLIOp::def(), 1, exponent);
+        let count = if position == outer {
+            // A power of two divides evenly among the usual numbers of threads.
+            let exponent = binary_logarithm(b, count);
+            b.binary(ShLIOp::def(), 1, exponent)
+        } else {
+            b.max(count, 1)
+        };
         Some(Tasks { count, cuts: Some((position, self.cuts(b, position, count))), overlap })
-    }
-
-    fn sparse_levels(&self, index: usize) -> Option<&Levels> {
-        if let Source::Sparse(levels) = &self.sources[index] { Some(levels) } else { None }
     }
 
     fn load(&self, b: &mut Builder<'_>) -> Load {
@@ -152,43 +145,15 @@ impl Emitter<'_> {
         if plan.may_write(b, kernel, |_| false) {
             return Load { entries: b.product(&kernel.sizes), rows: zero, dense: one };
         }
-        let (mut entries, mut sparse) = (zero, 0);
-        for (&index, levels) in
-            plan.walked.iter().filter_map(|index| Some((index, self.sparse_levels(*index)?)))
-        {
+        let levels = plan.walked.iter().filter_map(|&index| self.sparse_levels(index));
+        let entries = levels.fold(zero, |entries, levels| {
             let own = b.length(levels.values);
-            entries = b.add(entries, own);
-            sparse |= loops_of(&kernel.operands[index].subscripts);
-        }
-        let sizes = kernel.sizes.iter().enumerate();
-        let dense: Values =
-            sizes.filter(|(position, _)| sparse >> position & 1 == 0).map(|(_, &size)| size).collect();
+            b.add(entries, own)
+        });
+        let (sparse, dense) = (kernel.loops_along(&plan.walked), kernel.dense_sizes(&plan.walked));
         let rows = plan.order.first().filter(|&&outer| sparse >> outer & 1 == 1);
         let rows = rows.map_or(zero, |&outer| b.min(kernel.sizes[outer], entries));
         Load { entries, rows, dense: b.product(&dense) }
-    }
-
-    /// Cuts a loop evenly, by the entries of an operand whose top level it walks if there is one.
-    fn cuts(&self, b: &mut Builder<'_>, position: usize, count: Value) -> Value {
-        let size = self.kernel.sizes[position];
-        let guide = self.plan.walked.iter().find_map(|&index| {
-            let operand = &self.kernel.operands[index];
-            let is_on_top = operand.subscripts[0].as_dim() == Some(position as u32);
-            let is_packed = operand.levels().iter().all(|level| level.format != LevelFormat::LooseCompressed);
-            Some((self.sparse_levels(index)?, operand.levels())).filter(|_| is_on_top && is_packed)
-        });
-        let (length, zero) = (b.add(count, 1), b.index(0));
-        let cuts = b.allocate(Type::INDEX, length);
-        b.store(zero, cuts, 0);
-        b.store(size, cuts, count);
-        b.for_each(1, count, |b, task| {
-            let cut = match guide {
-                Some((levels, formats)) => balanced_cut(b, levels, formats, [task, count], size),
-                None => fraction(b, size, task, count),
-            };
-            b.store(cut, cuts, task);
-        });
-        cuts
     }
 }
 
@@ -210,31 +175,4 @@ fn binary_logarithm(b: &mut Builder<'_>, number: Value) -> Value {
     let zeros = b.scalar(CountLeadingZerosOp::def(), &[wide], Type::I64);
     let zeros = b.cast_index(zeros, Type::INDEX);
     b.sub(i64::from(u64::BITS - 1), zeros)
-}
-
-/// The coordinate in the top level, of this `size`, before which the part `task / count` of the work lies.
-fn balanced_cut(
-    b: &mut Builder<'_>,
-    levels: &Levels,
-    formats: &[Level],
-    [task, count]: [Value; 2],
-    size: Value,
-) -> Value {
-    let row_cost = if formats[0].is_unique { ROW_COST } else { 0 };
-    let work_before = |b: &mut Builder<'_>, top: Value| {
-        let first_below = |position, level| match levels.positions(level) {
-            Some(positions) => b.load_index(positions, position),
-            None => levels.range(b, level, position)[0],
-        };
-        let entries = (1..formats.len()).fold(top, first_below);
-        b.mul_add(top, row_cost, entries)
-    };
-    let range = levels.range(b, 0, 0);
-    let whole = work_before(b, range[1]);
-    let wanted = fraction(b, whole, task, count);
-    let top = bisect(b, range, wanted, work_before);
-    if !formats[0].format.has_coordinates() {
-        return top;
-    }
-    Flag::When(b.compare(Ult, top, range[1])).then_or(b, size, |b| levels.coordinate(b, 0, top))
 }

@@ -41,8 +41,7 @@ impl Cursor {
         }
         let [start, end] = self.children(b, levels, level);
         let first = search(b, levels, self.level, [start, end], coordinate);
-        let walker =
-            Walker { levels, level: self.level, is_unique: level.is_unique, stride: 1, shift: None, end };
+        let walker = Walker { levels, level: self.level, format: level, stride: 1, shift: None, end };
         let found = walker.peek(b, first);
         let stored = Flag::When(b.compare(Eq, found, coordinate));
         walker.step(b, first, coordinate, stored).0
@@ -69,7 +68,7 @@ impl Cursor {
 pub struct Walker<'l> {
     levels: &'l Levels,
     level: usize,
-    is_unique: bool,
+    format: Level,
     stride: i64,
     shift: Option<Value>,
     /// The position past the last entry.
@@ -88,7 +87,7 @@ impl<'l> Walker<'l> {
         window: Option<[Value; 2]>,
     ) -> (Self, Value) {
         let (level, [mut start, end]) = (cursor.level, cursor.children(b, levels, format));
-        let mut walker = Self { levels, level, is_unique: format.is_unique, stride, shift, end };
+        let mut walker = Self { levels, level, format, stride, shift, end };
         if let Some(window) = window {
             let [first, last] = window.map(|counter| walker.coordinate_for(b, counter));
             start = search(b, levels, level, [start, end], first);
@@ -100,7 +99,7 @@ impl<'l> Walker<'l> {
 
     /// Whether each position is one iteration.
     pub fn is_plain(&self) -> bool {
-        self.is_unique && self.stride == 1
+        self.format.is_unique && self.stride == 1
     }
 
     fn coordinate_for(&self, b: &mut Builder<'_>, counter: Value) -> Value {
@@ -134,45 +133,43 @@ impl<'l> Walker<'l> {
         is_met: Flag,
     ) -> (Cursor, Value) {
         let following = b.add(position, 1);
-        let run_end = match self.is_unique {
+        let run_end = match self.format.is_unique {
             true => is_met.select(b, following, position),
-            false => is_met.then_or(b, position, |b| {
-                let wanted = self.coordinate_for(b, counter);
-                self.skip(b, following, |b, coordinate| b.compare(Eq, coordinate, wanted))
-            }),
+            false => is_met.then_or(b, position, |b| self.end_of_run(b, following, counter)),
         };
         let cursor = Cursor { stored: is_met, level: self.level + 1, run: [position, run_end] };
         (cursor, self.skip_between_strides(b, run_end))
     }
 
-    fn skip_between_strides(&self, b: &mut Builder<'_>, position: Value) -> Value {
+    /// The first position from `start` on that `counter` does not meet. It meets the one before `start`.
+    fn end_of_run(&self, b: &mut Builder<'_>, start: Value, counter: Value) -> Value {
+        let (wanted, last) = (self.coordinate_for(b, counter), b.sub(self.end, 1));
+        let is_met = |b: &mut Builder<'_>, position: Value| {
+            let coordinate = self.levels.coordinate(b, self.level, position);
+            b.compare(Eq, coordinate, wanted)
+        };
+        // The last entry stops the search for any other run. Entries in no order need not be grouped at all.
+        let end_of_last_run = if self.format.is_ordered { self.end } else { start };
+        Flag::When(is_met(b, last)).not(b).then_or(b, end_of_last_run, |b| {
+            b.repeat_while(&[start], |b, at| is_met(b, at[0]), |b, at| smallvec![b.add(at[0], 1)])[0]
+        })
+    }
+
+    /// The first position from `start` on that some counter meets.
+    fn skip_between_strides(&self, b: &mut Builder<'_>, start: Value) -> Value {
         if self.stride == 1 {
-            return position;
+            return start;
         }
-        Flag::When(b.compare(Ult, position, self.end)).then_or(b, position, |b| {
-            self.skip(b, position, |b, coordinate| {
+        let is_between = |b: &mut Builder<'_>, at: &[Value]| {
+            let no = Flag::No.value(b);
+            Flag::When(b.compare(Ult, at[0], self.end)).then_or(b, no, |b| {
+                let coordinate = self.levels.coordinate(b, self.level, at[0]);
                 let scaled = self.unshifted(b, coordinate);
                 let rest = b.rem(scaled, self.stride);
                 b.compare(Ne, rest, 0)
             })
-        })
-    }
-
-    /// The first position from `start` on whose coordinate fails `test`. The walker must have an entry.
-    fn skip<'a>(
-        &self,
-        b: &mut Builder<'a>,
-        start: Value,
-        test: impl Fn(&mut Builder<'a>, Value) -> Value,
-    ) -> Value {
-        let last = b.sub(self.end, 1);
-        let goes_on = |b: &mut Builder<'a>, at: &[Value]| {
-            let (remains, safe) = (b.compare(Ult, at[0], self.end), b.min(at[0], last));
-            let coordinate = self.levels.coordinate(b, self.level, safe);
-            let passes = test(b, coordinate);
-            b.and(remains, passes)
         };
-        b.repeat_while(&[start], goes_on, |b, at| smallvec![b.add(at[0], 1)])[0]
+        b.repeat_while(&[start], is_between, |b, at| smallvec![b.add(at[0], 1)])[0]
     }
 }
 

@@ -13,12 +13,23 @@ struct Operand {
     encoding: String,
     /// `None` for an output that starts with no entries.
     data: Option<String>,
+    /// The dimension along which a dense input repeats, in which case `data` lacks that.
+    repeats_along: Option<usize>,
+}
+
+impl Operand {
+    fn data_shape(&self) -> Vec<usize> {
+        let sizes = self.shape.iter().enumerate();
+        sizes.filter(|(at, _)| self.repeats_along != Some(*at)).map(|(_, &size)| size).collect()
+    }
 }
 
 pub struct Kernel {
     number: u64,
     element: &'static str,
     is_dynamic: bool,
+    /// Whether it runs twice in a loop.
+    is_repeated: bool,
     /// The size of each loop, and whether it is parallel.
     loops: Vec<(usize, bool)>,
     /// The last is the output.
@@ -43,6 +54,7 @@ impl Kernel {
             number,
             element,
             is_dynamic: rng.bool(),
+            is_repeated: rng.bool(),
             loops,
             operands: Vec::new(),
             bodies: Default::default(),
@@ -79,6 +91,41 @@ impl Kernel {
         kernel
     }
 
+    /// Products of a matrix that has long or short rows with a dense vector or panel, in both directions.
+    pub fn products(rng: &mut Rng) -> Vec<Self> {
+        let formats = [
+            "d0 : dense, d1 : compressed",
+            "d0 : compressed, d1 : compressed",
+            "d0 : compressed(nonunique), d1 : singleton(soa)",
+        ];
+        let product = |number: u64| {
+            let [is_transposed, has_panel, is_repeated] = [0, 1, 2].map(|bit| number >> bit & 1 == 1);
+            let mut kernel = Self {
+                number,
+                element: "f64",
+                is_dynamic: rng.bool(),
+                is_repeated,
+                loops: vec![(23, !is_transposed), (37, is_transposed), (19, true)],
+                operands: Vec::new(),
+                bodies: [0; 2].map(|_| PRODUCT.to_owned()),
+            };
+            kernel.loops.truncate(2 + usize::from(has_panel));
+            kernel.add_operand(rng, &[0, 1], false, false, false);
+            let (matrix, levels) = (&mut kernel.operands[0], formats[number as usize / 8]);
+            matrix.encoding =
+                format!(", #sparse_tensor.encoding<{{map = (d0, d1) -> ({levels}), crdWidth = 8}}>");
+            let percent = pick(rng, &[10, 60, 60]);
+            matrix.data = Some(literal(rng, &matrix.shape, percent, ".0"));
+            for side in [!is_transposed, is_transposed] {
+                kernel.add_operand(rng, &[side.into(), 2][..kernel.loops.len() - 1], false, false, false);
+                let dense = kernel.operands.last_mut().expect("it was just added");
+                dense.data = Some(literal(rng, &dense.shape, 100, ".0"));
+            }
+            kernel
+        };
+        (0..8 * formats.len() as u64).map(product).collect()
+    }
+
     fn add_operand(
         &mut self,
         rng: &mut Rng,
@@ -106,14 +153,16 @@ impl Kernel {
         let encoding = if is_sparse { encoding(rng, shape.len(), stores_no_zeros) } else { String::new() };
         let (percent, suffix) =
             (pick(rng, &[0, 15, 40, 40, 70, 100]), if self.element.starts_with('f') { ".0" } else { "" });
-        let data = Some(literal(rng, &shape, percent, suffix));
-        self.operands.push(Operand { subscripts, shape, encoding, data });
+        let repeats_along = (may_slide && !is_sparse && rng.bool()).then(|| rng.usize(..shape.len()));
+        let mut operand = Operand { subscripts, shape, encoding, data: None, repeats_along };
+        operand.data = Some(literal(rng, &operand.data_shape(), percent, suffix));
+        self.operands.push(operand);
     }
 
-    fn tensor(&self, operand: &Operand, is_dynamic: bool, has_encoding: bool) -> String {
+    fn tensor(&self, shape: &[usize], is_dynamic: bool, encoding: &str) -> String {
         let size = |size: &usize| if is_dynamic { "?x".to_owned() } else { format!("{size}x") };
-        let shape: String = operand.shape.iter().map(size).collect();
-        format!("tensor<{shape}{}{}>", self.element, if has_encoding { &operand.encoding } else { "" })
+        let shape: String = shape.iter().map(size).collect();
+        format!("tensor<{shape}{}{encoding}>", self.element)
     }
 
     /// The line that prints the checksum.
@@ -124,11 +173,16 @@ impl Kernel {
     /// The kernel, and a function that runs it on its data.
     pub fn functions(&self, has_encodings: bool) -> String {
         let (number, last) = (self.number, self.operands.len() - 1);
-        let types: Vec<String> =
-            self.operands.iter().map(|own| self.tensor(own, self.is_dynamic, has_encodings)).collect();
-        let (result, mut setup, mut blank) = (&types[last], String::new(), String::new());
+        let types: Vec<String> = self
+            .operands
+            .iter()
+            .map(|own| {
+                self.tensor(&own.shape, self.is_dynamic, if has_encodings { &own.encoding } else { "" })
+            })
+            .collect();
+        let (result, mut setup, mut prologue) = (&types[last], String::new(), String::new());
         for (index, (operand, ty)) in self.operands.iter().zip(&types).enumerate() {
-            let fixed = self.tensor(operand, false, false);
+            let fixed = self.tensor(&operand.shape, false, "");
             let zeros = literal(
                 &mut Rng::with_seed(0),
                 &operand.shape,
@@ -136,17 +190,29 @@ impl Kernel {
                 if self.element.starts_with('f') { ".0" } else { "" },
             );
             let data = operand.data.as_ref().unwrap_or(&zeros);
-            _ = writeln!(setup, "%c{index} = arith.constant dense<{data}> : {fixed}");
-            _ = writeln!(setup, "%t{index} = {} %c{index} : {fixed} to {ty}", cast(ty));
+            let [source, narrow] =
+                [false, self.is_dynamic].map(|is_dynamic| self.tensor(&operand.data_shape(), is_dynamic, ""));
+            let constant = format!("%c{index} = arith.constant dense<{data}> : {source}");
+            let Some(dimension) = operand.repeats_along else {
+                _ = writeln!(setup, "{constant}\n%t{index} = {} %c{index} : {fixed} to {ty}", cast(ty));
+                continue;
+            };
+            // The kernel sees how this operand is made.
+            _ = writeln!(
+                prologue,
+                "{constant}\n%e{index} = tensor.empty() : {fixed}\n%f{index} = tensor.cast %e{index} : {fixed} to {ty}\n\
+                 %s{index} = tensor.cast %c{index} : {source} to {narrow}\n\
+                 %t{index} = linalg.broadcast ins(%s{index} : {narrow}) outs(%f{index} : {ty}) dimensions = [{dimension}]"
+            );
         }
         let mut init = format!("%t{last}");
         if has_encodings && self.operands[last].data.is_none() {
             let dynamic = self.operands[last].shape.iter().enumerate().filter(|_| self.is_dynamic);
             dynamic
                 .clone()
-                .for_each(|(at, size)| _ = writeln!(blank, "%n{at} = arith.constant {size} : index"));
+                .for_each(|(at, size)| _ = writeln!(prologue, "%n{at} = arith.constant {size} : index"));
             _ = writeln!(
-                blank,
+                prologue,
                 "%blank = tensor.empty({}) : {result}",
                 join(dynamic.map(|(at, _)| format!("%n{at}")))
             );
@@ -159,19 +225,31 @@ impl Kernel {
                 .map(|own| format!("affine_map<({counters}) -> ({})>", join(&own.subscripts))),
         );
         let kinds = join(self.loops.iter().map(|own| if own.1 { "\"parallel\"" } else { "\"reduction\"" }));
-        let [inputs, all] = [last, last + 1].map(|count| join((0..count).map(|index| format!("%t{index}"))));
-        let parameters = join(types.iter().enumerate().map(|(index, ty)| format!("%t{index}: {ty}")));
+        let passed = || (0..=last).filter(|&index| self.operands[index].repeats_along.is_none());
+        let name = |index| format!("%t{index}");
+        let (inputs, all) = (join((0..last).map(name)), join(passed().map(name)));
+        let parameters = join(passed().map(|index| format!("%t{index}: {}", types[index])));
+        let (enter, leave) = match self.is_repeated {
+            true => (
+                format!(
+                    "%from = arith.constant 1 : index\n%to = arith.constant 3 : index\n\
+                     %last = scf.for %run = %from to %to step %from iter_args(%earlier = %t{last}) -> {result} {{\n"
+                ),
+                format!("scf.yield %result : {result}\n}}\nreturn %last"),
+            ),
+            false => (String::new(), "return %result".to_owned()),
+        };
         let elements = join((0..last).map(|index| format!("%a{index}: {}", self.element)));
         format!(
-            "func.func @kernel{number}({parameters}) -> {result} {{\n{blank}\
+            "func.func @kernel{number}({parameters}) -> {result} {{\n{prologue}{enter}\
              %result = linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}\n\
              ins({inputs} : {}) outs({init} : {result}) {{\n^bb0({elements}, %out: {}):\n{}}} -> {result}\n\
-             return %result : {result}\n}}\nfunc.func @check{number}() {{\n{setup}\
+             {leave} : {result}\n}}\nfunc.func @check{number}() {{\n{setup}\
              %result = call @kernel{number}({all}) : ({}) -> {result}\n{}return\n}}\n",
             join(&types[..last]),
             self.element,
             self.bodies[usize::from(!has_encodings)],
-            join(&types),
+            join(passed().map(|index| &types[index])),
             self.checksum(result),
         )
     }
@@ -179,7 +257,7 @@ impl Kernel {
     /// Merging the result with a copy that went through a dense tensor also checks the order of its entries.
     fn checksum(&self, result: &str) -> String {
         let (output, element) = (&self.operands[self.operands.len() - 1], self.element);
-        let (dense, rank) = (self.tensor(output, self.is_dynamic, false), output.shape.len());
+        let (dense, rank) = (self.tensor(&output.shape, self.is_dynamic, ""), output.shape.len());
         let (counters, to_integer) = (
             join((0..rank).map(|at| format!("d{at}"))),
             match element {
@@ -335,6 +413,8 @@ impl Body<'_> {
     }
 }
 
+const PRODUCT: &str =
+    "%p = arith.mulf %a0, %a1 : f64\n%s = arith.addf %out, %p : f64\nlinalg.yield %s : f64\n";
 const ADD: (&str, &str) = ("arith.addf", "arith.addi");
 const SUBTRACT: (&str, &str) = ("arith.subf", "arith.subi");
 const MULTIPLY: (&str, &str) = ("arith.mulf", "arith.muli");

@@ -42,6 +42,13 @@ fn results_do_not_depend_on_the_thread_count() {
     assert_eq!((&one, &one), (&two, &seven));
 }
 
+/// Each format of a matrix, times a vector and a panel, from either side, once and in a loop.
+#[test]
+fn tuned_products_give_the_dense_answer() {
+    let kernels = Kernel::products(&mut Rng::with_seed(1));
+    check_against_dense(&kernels, "runtime task-size=1 conversion-cost=2");
+}
+
 #[test]
 fn a_result_that_does_not_fit_its_widths_is_an_error() {
     for (widths, complaint) in [
@@ -100,14 +107,18 @@ fn random_kernels_give_the_dense_answer() {
         let numbers = seed * KERNELS_IN_A_PROGRAM..(seed + 1) * KERNELS_IN_A_PROGRAM;
         let kernels: Vec<Kernel> =
             numbers.map(|number| Kernel::random(number, &mut Rng::with_seed(number))).collect();
-        let wanted = succeed(&["run"], &program(&kernels, false));
-        // The smallest tasks make small tensors take the paths of large ones.
-        let tuning = ["", "runtime task-size=1", "runtime task-size=1 vector-bits=256"][seed as usize % 3];
-        let loops = succeed(&["opt", &format!("--sparsification={tuning}")], &program(&kernels, true));
-        let found = succeed(&["run", "--threads=3"], &loops);
-        assert_eq!(found.lines().count(), kernels.len());
-        for ((found, wanted), kernel) in found.lines().zip(wanted.lines()).zip(kernels) {
-            assert_eq!(found, wanted, "with '{tuning}':\n{}", program(&[kernel], true));
-        }
+        // The smallest costs make small tensors take the paths of large ones.
+        let tunings = ["", "runtime task-size=1", "runtime task-size=1 vector-bits=256 conversion-cost=1"];
+        check_against_dense(&kernels, tunings[seed as usize % 3]);
+    }
+}
+
+fn check_against_dense(kernels: &[Kernel], tuning: &str) {
+    let wanted = succeed(&["run"], &program(kernels, false));
+    let loops = succeed(&["opt", &format!("--sparsification={tuning}")], &program(kernels, true));
+    let found = succeed(&["run", "--threads=3"], &loops);
+    assert_eq!(found.lines().count(), kernels.len());
+    for ((found, wanted), kernel) in found.lines().zip(wanted.lines()).zip(kernels.chunks(1)) {
+        assert_eq!(found, wanted, "with '{tuning}':\n{}", program(kernel, true));
     }
 }
