@@ -24,6 +24,10 @@ pub struct Definition {
 const LIBRARY_VARIABLE: &str = "TERRACE_LIBLLVM";
 const LIBRARY_NAMES: [&str; 3] = ["libLLVM.so.22.1", "libLLVM-22.so", "libLLVM-22.dylib"];
 
+/// Deeper trees shuffle into one vector the chains that the loop optimiser has jammed to run side by side, so that
+/// they wait for each other. LLVM has this setting only for the whole process.
+const SHALLOW_VECTOR_TREES: &CStr = c"-slp-recursion-max-depth=6";
+
 macro_rules! api {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {
         /// LLVM's functions, each under its C name less the `LLVM` prefix.
@@ -46,6 +50,7 @@ macro_rules! api {
 
 api! {
     fn InstallFatalErrorHandler(unsafe extern "C" fn(Text));
+    fn ParseCommandLineOptions(c_int, *const Text, Text);
     fn DisposeMessage(Message);
     fn GetErrorMessage(Ref) -> Message;
     fn DisposeErrorMessage(Message);
@@ -92,7 +97,6 @@ api! {
     fn DisposeTargetData(Ref);
     fn TargetMachineEmitToMemoryBuffer(Ref, Ref, c_int, *mut Message, *mut Ref) -> c_int;
     fn CreatePassBuilderOptions() -> Ref;
-    fn PassBuilderOptionsSetSLPVectorization(Ref, c_int);
     fn DisposePassBuilderOptions(Ref);
     fn RunPasses(Ref, Text, Ref, Ref) -> Ref;
 
@@ -154,6 +158,9 @@ impl Api {
         }
         // SAFETY: the handler is a function, so it outlives the library.
         unsafe { (api.InstallFatalErrorHandler)(on_fatal_error) };
+        let arguments = [c"terrace", SHALLOW_VECTOR_TREES].map(CStr::as_ptr);
+        // SAFETY: the count is that of the strings, which are static.
+        unsafe { (api.ParseCommandLineOptions)(arguments.len() as c_int, arguments.as_ptr(), c"".as_ptr()) };
         Ok(api)
     }
 

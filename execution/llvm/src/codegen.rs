@@ -63,8 +63,6 @@ pub fn generate(api: &Api, source: &[u8], level: u8, purpose: Purpose) -> Result
         }
 
         let options = Owned::new((api.CreatePassBuilderOptions)(), api.DisposePassBuilderOptions);
-        // This vectoriser would tie together the chains that the loop optimiser has jammed to run side by side.
-        (api.PassBuilderOptionsSetSLPVectorization)(options.0, c_int::from(level >= 3));
         let matrices = if source.windows(13).any(|word| word == b"@llvm.matrix.") {
             "function(lower-matrix-intrinsics),"
         } else {
