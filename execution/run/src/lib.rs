@@ -6,7 +6,7 @@
 mod array;
 mod checks;
 mod command;
-mod elements;
+mod element;
 mod entry;
 mod flags;
 mod isolated;
@@ -18,19 +18,23 @@ mod pipeline;
 #[expect(unsafe_code, reason = "it sets up a process for generated code")]
 mod process;
 mod program;
+mod settings;
 mod signature;
 mod sparse;
+mod typed;
 
-pub use array::{Array, Element};
+pub use array::Array;
 pub use command::Run;
-pub use elements::ArrayElement;
+pub use element::Element;
 pub use isolated::Program;
 pub use native::TrustedProgram;
 pub use pipeline::LowerToLlvm;
-pub use program::{Backend, Outcome, Settings};
+pub use program::Outcome;
+pub use settings::{Backend, Settings};
 pub use signature::Signature;
 use terrace_rewrite::PassRegistry;
 pub use terrace_sparse_files::Format as SparseFileFormat;
+pub use typed::ArrayElement;
 
 /// Adds [`LowerToLlvm`] to `registry`, which must also get the passes that it runs.
 pub fn register(registry: &mut PassRegistry) {

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 use terrace_api::prelude::*;
 
-use crate::array::{Array, Element, for_each_offset};
+use crate::array::for_each_offset;
+use crate::{Array, Element};
 
 /// NumPy's own limit.
 const MAX_RANK: usize = 64;

@@ -53,10 +53,8 @@ pub struct OptimizeLoops {
 }
 
 impl OptimizeLoops {
-    /// Optimises the nests in the regions of `root`, which is a function or an op in one.
-    ///
     /// Where `aliasing` cannot tell buffers apart, a nest compares them at run time.
-    pub fn apply(&self, ir: &mut Ir, root: Op, aliasing: &Aliasing, context: &mut PassContext) {
+    fn apply(&self, ir: &mut Ir, root: Op, aliasing: &Aliasing, context: &mut PassContext) {
         let machine = if self.stress > 0 {
             Machine::tiny(self.target, self.stress.into())
         } else {

@@ -8,7 +8,7 @@ use terrace_func::{CallOp, FuncOp, ReturnOp};
 use terrace_sparse_storage::{from_list, list_types, to_list};
 use terrace_tensor::SparseFormat;
 
-use crate::array::word;
+use crate::element::word;
 use crate::{Array, Element, Outcome, Signature};
 
 fn listed_types(types: &[(Type, Element)]) -> Types {

@@ -2,6 +2,7 @@
 
 use terrace_api::prelude::*;
 
+use crate::element::{float_bits, float_value};
 use crate::{Array, Element};
 
 /// A Rust type that an [`Array`] can hold. Implement it for your own 16-bit floats, or use [`Array::to_floats`].
@@ -107,7 +108,7 @@ impl Array {
         };
         ensure!(self.coordinates.is_none(), "{} cannot be converted", self.describe());
         let convert = |bytes| {
-            let bits = crate::array::float_bits(to, crate::array::float_value(from, bytes));
+            let bits = float_bits(to, float_value(from, bytes));
             bits.to_le_bytes().into_iter().take(element.size())
         };
         Self::new(element, &self.shape, self.bytes.chunks(self.element.size()).flat_map(convert).collect())
