@@ -13,27 +13,54 @@
 //! # Ok::<(), terrace::Diagnostic>(())
 //! ```
 //!
+//! # The IR
+//!
+//! An [`Ir`] owns one module. [`Op`](api::Op), [`Value`](api::Value), [`Block`](api::Block) and
+//! [`Region`](api::Region) are `Copy` handles into it, so their methods take the IR, and every change goes through a
+//! [`Builder`](api::Builder). A [`Type`](api::Type) or an [`Attr`](api::Attr) belongs to the whole process and needs
+//! neither. An error is a [`Diagnostic`], which knows its place in the source.
+//!
+//! `use terrace::prelude::*` brings in all of these.
+#![cfg_attr(feature = "all-dialects", doc = "Read the examples in [`guide`] next.")]
+//!
+//! # Where things are
+//!
 //! | To | Use |
 //! |---|---|
-//! | read, transform and print with everything built in | the functions on this page |
-//! | walk, build or change IR, or define a dialect | [`prelude`], which is all of [`api`]; the module `guide` has examples |
+//! | read, transform and print with everything built in | [`parse_file`], [`run_pipeline`], [`to_text`], [`to_bytecode`] |
+//! | walk, build or change IR | [`api`] |
 //! | name the ops of a built-in dialect | [`dialects`] |
+//! | define a dialect | [`ops!`](api::ops), or `dialects::irdl::load` at run time |
 //! | write a pass or build a pipeline | [`rewrite`], [`passes`] |
 //! | write a data-flow analysis | [`dataflow`] |
-//! | find dependences, or transform loops | `dependence`, `loop_passes`, `integer_sets` |
 //! | make your own `opt` tool | [`opt_with`], given [`context`] and [`pass_registry`] with your additions |
-//! | write bytecode | [`to_bytecode`], or [`bytecode`]; whatever reads text reads bytecode too |
-//! | export LLVM IR | `llvm_ir::export`, or [`translate`] |
-//! | read and write SPIR-V binaries | `spirv_binary::deserialize` and `spirv_binary::serialize` |
-//! | compile a function and call it | `compile`, or `execution::Program` |
-//! | embed the language server | `language_server_with` |
-//! | load a dialect from IRDL | `dialects::irdl::load` |
+#![cfg_attr(
+    feature = "run",
+    doc = "| compile a function and call it | [`compile`], [`execution::Program`] |"
+)]
+#![cfg_attr(
+    feature = "lowering",
+    doc = "| lower your ops | [`bufferize::Bufferizable`], [`to_llvm::Conversion`] |"
+)]
+#![cfg_attr(feature = "loops", doc = "| analyse or change loops | [`dependence`], [`loop_passes`] |")]
+#![cfg_attr(feature = "llvm", doc = "| export LLVM IR | [`llvm_ir::export`] |")]
+#![cfg_attr(feature = "spirv", doc = "| read and write SPIR-V binaries | [`spirv_binary`] |")]
+#![cfg_attr(feature = "lsp", doc = "| embed the language server | [`language_server_with`] |")]
 //!
 //! # Features
 //!
-//! Each dialect is a feature of its name, and `all-dialects` turns on all of them. `lowering` adds the
-//! passes that lower them, `loops` the loop analyses and passes, `run` the back ends, `lsp` the language
-//! server, and `cli` builds the `terrace` command. All are on by default.
+//! All are on by default. Without them, only the builtin dialect and the passes that know no dialect are built.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `arith`, `func` and so on | that dialect |
+//! | `all-dialects` | every dialect |
+//! | `lowering` | the passes that lower dialects, and the dialects that they build |
+//! | `loops` | `lowering`, dependence analysis, and the passes that optimise loops and linalg |
+//! | `run` | `loops`, and the back ends |
+//! | `ndarray` | `run`, with arguments and results as arrays of the `ndarray` crate |
+//! | `lsp` | the language server |
+//! | `cli` | the `terrace` command |
 
 pub mod dialects;
 #[cfg(feature = "all-dialects")]
@@ -56,12 +83,8 @@ use terrace_driver::{Import, Translation};
 pub use terrace_driver::{Opt, Translate};
 #[cfg(feature = "loops")]
 pub use terrace_integer_sets as integer_sets;
-#[cfg(feature = "loops")]
-pub use terrace_linalg_optimizer as linalg_optimizer;
 #[cfg(feature = "llvm")]
 pub use terrace_llvm_ir as llvm_ir;
-#[cfg(feature = "loops")]
-pub use terrace_loop_optimizer as loop_optimizer;
 #[cfg(feature = "loops")]
 pub use terrace_loop_passes as loop_passes;
 #[cfg(feature = "lsp")]
@@ -73,10 +96,6 @@ use terrace_rewrite::{PassManager, PassRegistry, Pipeline};
 #[cfg(feature = "run")]
 pub use terrace_run as execution;
 pub use terrace_source::Result;
-#[cfg(feature = "lowering")]
-pub use terrace_sparse_storage as sparse_storage;
-#[cfg(feature = "lowering")]
-pub use terrace_sparsifier as sparsifier;
 #[cfg(feature = "spirv")]
 pub use terrace_spirv_binary as spirv_binary;
 #[cfg(feature = "lowering")]
@@ -100,9 +119,9 @@ pub fn pass_registry() -> PassRegistry {
     let mut registry = PassRegistry::new();
     passes::register(&mut registry);
     #[cfg(feature = "loops")]
-    linalg_optimizer::register(&mut registry);
+    terrace_linalg_optimizer::register(&mut registry);
     #[cfg(feature = "loops")]
-    loop_optimizer::register(&mut registry);
+    terrace_loop_optimizer::register(&mut registry);
     #[cfg(feature = "loops")]
     loop_passes::register(&mut registry);
     #[cfg(feature = "lowering")]
@@ -114,9 +133,9 @@ pub fn pass_registry() -> PassRegistry {
     #[cfg(feature = "lowering")]
     bufferize::register(&mut registry);
     #[cfg(feature = "lowering")]
-    sparse_storage::register(&mut registry);
+    terrace_sparse_storage::register(&mut registry);
     #[cfg(feature = "lowering")]
-    sparsifier::register(&mut registry);
+    terrace_sparsifier::register(&mut registry);
     #[cfg(feature = "run")]
     execution::register(&mut registry);
     dialects::PASS_REGISTRARS.iter().for_each(|register| register(&mut registry));
