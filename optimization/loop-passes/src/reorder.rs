@@ -10,6 +10,9 @@ use crate::bounds::*;
 /// Replaces a perfect `band` by one in which `order[0]` is the outermost loop, and returns that.
 pub fn permute(ir: &mut Ir, band: &[ForOp], order: &[usize]) -> Verdict<Vec<ForOp>> {
     let (outermost, innermost) = plain_band(ir, band)?;
+    if order.len() != band.len() || !(0..band.len()).all(|level| order.contains(&level)) {
+        return Err(Obstacle::Shape("the order does not name each loop once"));
+    }
     let is_bounded_from_outside = |(position, &level): (usize, &usize)| {
         let is_inner_counter =
             |value| order[position..].iter().any(|&inner| band[inner].induction_variable(ir) == value);

@@ -112,6 +112,9 @@ fn check_legality(ir: &Ir, legality: Legality<'_>, band: &[ForOp], sizes: &[u64]
 /// loops within a tile. Returns all of those, outermost first.
 pub fn tile(ir: &mut Ir, band: &[ForOp], sizes: &[u64]) -> Verdict<Vec<ForOp>> {
     let (outermost, innermost) = plain_band(ir, band)?;
+    if sizes.len() != band.len() || sizes.contains(&0) {
+        return Err(Obstacle::Shape("each loop needs a positive size"));
+    }
     if !is_rectangular(ir, band) {
         return Err(Obstacle::Shape("the bounds of one loop depend on another"));
     }
