@@ -1,6 +1,6 @@
 //! `--affine-parallelize`.
 
-use terrace_affine::{AffineAccess, ForOp, ParallelOp};
+use terrace_affine::{AffineAccess, ForOp, IfOp, ParallelOp};
 use terrace_api::prelude::*;
 use terrace_arith::{self as arith, AtomicRMWKind, IntegerOverflowFlags, WrappingOp};
 use terrace_dependence::{Legality, Obstacle, Verdict};
@@ -75,13 +75,20 @@ impl Parallelize {
         let reductions = carried.map(|(old, new)| reduction(ir, op, old, new).filter(|_| self.reductions));
         let reductions = reductions.collect::<Option<_>>().ok_or(Obstacle::CarriedValue(*op))?;
         legality.carries_no_dependence(op)?;
+        let is_structure = |inner: Op| inner.is::<ForOp>(ir) || inner.is::<IfOp>(ir);
         let is_affine = |inner: Op| {
             let only_allocates = |effects: Effects| effects.iter().all(|effect| effect.is_allocation());
-            own_effects(ir, inner).is_some_and(only_allocates) || inner.implements::<dyn AffineAccess>(ir)
+            match inner.region_count(ir) {
+                0 => {
+                    own_effects(ir, inner).is_some_and(only_allocates)
+                        || inner.implements::<dyn AffineAccess>(ir)
+                }
+                _ => is_structure(inner) || is_memory_effect_free(ir, inner),
+            }
         };
-        if !op.pre_order(ir).all(is_affine) {
+        if !op.pre_order_where(ir, is_structure).all(is_affine) {
             return Err(Obstacle::Shape(
-                "the loop has effects other than affine loads, stores and allocations",
+                "the loop has effects other than affine loads, stores and allocations in affine.for and affine.if",
             ));
         }
         Ok(reductions)

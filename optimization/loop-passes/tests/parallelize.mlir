@@ -28,3 +28,19 @@ func.func @overlapping_lanes(%a: memref<16xi32>, %v: vector<4xi32>) {
   }
   return
 }
+
+func.func @other_regions(%a: memref<16xi32>, %x: i32, %test: i1) {
+  affine.for %i = 0 to 16 {
+    %chosen = scf.execute_region -> i32 {
+      scf.yield %x : i32
+    }
+    affine.store %chosen, %a[%i] : memref<16xi32>
+  }
+  // expected-remark @+1 {{effects other than affine loads, stores and allocations in affine.for and affine.if}}
+  affine.for %i = 0 to 16 {
+    scf.if %test {
+      affine.store %x, %a[%i] : memref<16xi32>
+    }
+  }
+  return
+}

@@ -41,3 +41,15 @@ func.func @broadcast_layout(%a: memref<4xf32, strided<[0]>>, %x: f32, %y: f32) -
   %v = affine.load %a[0] : memref<4xf32, strided<[0]>>
   return %v : f32
 }
+
+func.func @other_regions(%a: !m, %x: f32) -> (f32, f32, f32) {
+  affine.store %x, %a[0] : !m
+  %first = affine.load %a[1] : !m
+  %stored, %loaded = scf.execute_region -> (f32, f32) {
+    %0 = affine.load %a[0] : !m
+    %1 = affine.load %a[1] : !m
+    scf.yield %0, %1 : f32, f32
+  }
+  %after = affine.load %a[0] : !m
+  return %stored, %loaded, %after : f32, f32, f32
+}

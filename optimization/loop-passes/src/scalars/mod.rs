@@ -3,7 +3,7 @@
 mod table;
 
 use table::{Key, Table};
-use terrace_affine::{Access, AffineAccess};
+use terrace_affine::{Access, AffineAccess, ForOp, IfOp, ParallelOp};
 use terrace_api::prelude::*;
 use terrace_dependence::{Aliasing, MemoryAccess, Obstacle, Space};
 use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, Survey};
@@ -92,6 +92,14 @@ fn erase_if_unread(ir: &mut Ir, buffer: Value) {
     }
 }
 
+/// Whether the ops around `load`, up to the block of `store`, are all affine loops and conditions.
+fn has_only_affine_between(ir: &Ir, store: Op, load: Op) -> bool {
+    let holder = store.parent_op(ir);
+    let around = std::iter::successors(load.parent_op(ir), |op| op.parent_op(ir));
+    let mut between = around.take_while(|&op| Some(op) != holder);
+    between.all(|op| op.is::<ForOp>(ir) || op.is::<IfOp>(ir) || op.is::<ParallelOp>(ir))
+}
+
 struct Accesses<'a> {
     ir: &'a Ir,
     aliasing: &'a Aliasing,
@@ -162,7 +170,10 @@ impl Forwarding<'_> {
             self.note_write(&access);
             let Some(key) = self.accesses.key(&access) else { continue };
             if let Some(&source) = self.known.get(&key).filter(|_| !access.is_write) {
-                self.replacements.push((op, source));
+                // As in MLIR, only the value of a load goes into the regions of other dialects.
+                if source.result_count(ir) > 0 || has_only_affine_between(ir, source, op) {
+                    self.replacements.push((op, source));
+                }
                 continue;
             }
             if let Some(write) =
