@@ -116,23 +116,33 @@ pub fn map_with<T: Send, S, R: Send>(
     state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, T) -> R + Sync,
 ) -> Vec<R> {
-    let count = items.len();
-    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    let next = AtomicUsize::new(0);
-    let results = Mutex::new(Vec::with_capacity(count));
-    on_each_thread(parallel, count, || {
+    if !parallel {
         let mut state = state();
-        let claim = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            Some((index, items.get(index)?.lock().unwrap_or_else(PoisonError::into_inner).take()?))
-        };
-        let done: Vec<_> =
-            std::iter::from_fn(claim).map(|(index, item)| (index, work(&mut state, item))).collect();
-        results.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
+        return items.into_iter().map(|item| work(&mut state, item)).collect();
+    }
+    // Many small items go in batches, so that threads meet seldom and each works on memory of its own.
+    // The first go one by one, since a caller may put the largest there.
+    let (count, batch_size) = (items.len(), |start: usize| (start / 64).clamp(1, 64));
+    let (waiting, finished) = (Mutex::new(items.into_iter()), Mutex::new(Vec::new()));
+    on_each_thread(true, count, || {
+        let (mut state, mut batch, mut done) = (state(), Vec::new(), Vec::new());
+        loop {
+            let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+            let start = count - waiting.len();
+            batch.extend(waiting.by_ref().take(batch_size(start)));
+            drop(waiting);
+            if batch.is_empty() {
+                break;
+            }
+            done.push((start, batch.drain(..).map(|item| work(&mut state, item)).collect::<Vec<_>>()));
+        }
+        finished.lock().unwrap_or_else(PoisonError::into_inner).extend(done);
     });
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+    let mut finished = finished.into_inner().unwrap_or_else(PoisonError::into_inner);
+    finished.sort_unstable_by_key(|&(start, _)| start);
+    let mut results = Vec::with_capacity(count);
+    finished.into_iter().for_each(|(_, batch)| results.extend(batch));
+    results
 }
 
 /// [`map_with`] without scratch space.
