@@ -101,6 +101,7 @@ const BUFFERS: Input = printed(Sample("buffers"));
 const COMPLEX: Input = printed(Sample("complex"));
 const INDICES: Input = printed(Sample("indices"));
 const KERNELS: Input = printed(Sample("kernels"));
+const MASKS: Input = printed(Sample("masks"));
 const SHADER: Input = printed(Sample("shader"));
 const SPARSE: Input = printed(Sample("sparse"));
 const TENSORS: Input = printed(Sample("tensors")).over(2);
@@ -199,6 +200,7 @@ const TENSOR_PASSES: &[Case] = &[
         through(Sample("tensors"), &["opt --convert-elementwise-to-linalg"]).over(4),
     ),
     pass("--linalg-generalize-named-ops", LAYERS),
+    pass("--normalize-memrefs", printed(Sample("layouts")).over(4)).by(Count("memref<4x4xf32>")),
     pass("--one-shot-bufferize=bufferize-function-boundaries", LAYERS).by(Count("memref.alloc")),
     pass("--sparsification", SPARSE.over(10)).by(Count("scf.while")),
     pass("--sparsifier", SPARSE.over(20)).by(Count("llvm.func @dot")),
@@ -230,7 +232,10 @@ const LOWERING_PASSES: &[Case] = &[
     pass("--convert-vector-to-scf=full-unroll", VECTORS.over(4)).by(Count("vector.transfer_write")),
     pass("--finalize-memref-to-llvm", through(Generated(Loops), &["opt --lower-affine"]).over(4))
         .by(Count("llvm.store")),
+    pass("--llvm-request-c-wrappers", SCALAR),
     pass("--lower-affine", STENCILS),
+    pass("--lower-vector-mask", MASKS),
+    pass("--lower-vector-multi-reduction", MASKS.over(2)).by(Count("arith.addf")),
     pass(
         "--reconcile-unrealized-casts",
         through(Sample("indices"), &["opt --convert-index-to-llvm --convert-func-to-llvm"]),
