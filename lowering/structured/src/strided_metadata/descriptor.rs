@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use terrace_affine::make_composed_folded_expr;
 use terrace_api::prelude::*;
+use terrace_arith::{CmpIOp, CmpIPredicate, SelectOp, materialize_index};
 use terrace_memref::{
     CollapseShapeOp, Container, ExpandShapeOp, ExtractStridedMetadataOp, MemRefs, ReinterpretCastOp,
     SubViewOp,
@@ -152,10 +153,33 @@ impl Descriptor {
             // The stride of a dimension of size 1 means nothing.
             let innermost = group.clone().rfind(|&dim| shape[dim] != 1);
             let any = || group.clone().find(|&dim| whole.strides[dim].as_value().is_some());
-            strides.push(whole.strides[innermost.or_else(any).unwrap_or(group.start)]);
+            let stride = whole.strides[innermost.or_else(any).unwrap_or(group.start)];
+            let may_be_unit = innermost.is_some_and(|dim| shape[dim] == DYNAMIC);
+            strides.push(match may_be_unit && !source.ty(b).has_identity_layout() {
+                true => innermost_stride(b, &whole, group).unwrap_or(stride),
+                false => stride,
+            });
         }
         Some(Self { base, layout: Slice { offsets: whole.offsets, sizes, strides } })
     }
+}
+
+/// Chooses at run time the stride of the last dimension in `group` whose size is not 1.
+fn innermost_stride(b: &mut Builder<'_>, layout: &Slice, group: Range<usize>) -> Option<ValueOrAttr> {
+    let mut chosen = None;
+    for (&size, &stride) in layout.sizes[group.clone()].iter().zip(&layout.strides[group]) {
+        chosen = match (chosen, size.as_value()) {
+            _ if b.is_one(size) => chosen,
+            (Some(outer), Some(size)) => {
+                let [one, outer, inner] =
+                    [constant(1), outer, stride].map(|entry| materialize_index(b, entry));
+                let is_unit = CmpIOp::build(b, size, one, CmpIPredicate::Eq).result(b);
+                Some(SelectOp::build(b, is_unit, outer, inner).result(b).into())
+            }
+            _ => Some(stride),
+        };
+    }
+    chosen
 }
 
 /// Lays the dimensions of `group` out in row-major order, with `stride` between neighbours in the last.
