@@ -14,6 +14,8 @@ pub struct Entries {
     pub count: Value,
     /// Those of the first entry, then those of the second, and so on, each an `index`.
     pub coordinates: Value,
+    /// The permutation that gives an entry's coordinates from those in the buffer, if they are in another order.
+    pub permutation: Option<AffineMap>,
     pub values: Value,
     /// An `i1` that is true only if the entries are in lexicographic order.
     pub is_sorted: Value,
@@ -64,7 +66,7 @@ impl Entries {
         count: Value,
         [coordinates, values]: [Value; 2],
     ) -> Self {
-        Self { rank, count, coordinates, values, is_sorted: ConstantOp::bool(b, false) }
+        Self { rank, count, coordinates, permutation: None, values, is_sorted: ConstantOp::bool(b, false) }
     }
 
     /// Lists the entries of `supplies` in turn. `locate` turns their coordinates into the `rank` that are listed.
@@ -99,18 +101,18 @@ impl Entries {
 
     /// The coordinates of the entry with the number `entry`.
     pub fn coordinates_of(&self, b: &mut Builder<'_>, entry: Value) -> Values {
+        self.places(b, entry).into_iter().map(|at| b.load(self.coordinates, at)).collect()
+    }
+
+    /// Where in the buffer each coordinate of `entry` is.
+    fn places(&self, b: &mut Builder<'_>, entry: Value) -> Values {
         let start = b.mul(entry, self.rank as i64);
-        let load = |offset| {
-            let at = b.add(start, offset);
-            b.load(self.coordinates, at)
-        };
-        (0..self.rank as i64).map(load).collect()
+        let permuted = |level: usize| self.permutation?.results()[level].as_dim();
+        (0..self.rank).map(|level| b.add(start, permuted(level).map_or(level as i64, i64::from))).collect()
     }
 
     pub fn set(&self, b: &mut Builder<'_>, entry: Value, coordinates: &[Value], value: Value) {
-        let start = b.mul(entry, self.rank as i64);
-        for (offset, &coordinate) in (0..).zip(coordinates) {
-            let at = b.add(start, offset);
+        for (at, &coordinate) in self.places(b, entry).into_iter().zip(coordinates) {
             b.store(coordinate, self.coordinates, at);
         }
         b.store(value, self.values, entry);

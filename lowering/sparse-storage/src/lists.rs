@@ -74,16 +74,17 @@ fn tensor_of(b: &mut Builder<'_>, numbers: &[Value]) -> Value {
 
 /// The arrays of `tensor` as entries for `target`, if they are just that already.
 pub(crate) fn own_entries(b: &mut Builder<'_>, tensor: Value, target: &Storage) -> Option<Entries> {
-    let (ty, rank) = (tensor.ty(b), target.sizes.len());
+    let (ty, rank, map) = (tensor.ty(b), target.sizes.len(), target.format.dim_to_level);
     let fits = ty == list_type(ty, false)
         && ty.element_type() == target.ty.element_type()
-        && target.format.dim_to_level.is_identity()
+        && map.is_permutation()
         && target.windows.is_empty();
     let levels = fits.then(|| Storage::of(b, tensor).levels(b))?;
     let ([start, end], coordinates) = (levels.range(b, 0, 0), levels.column(0)?.buffer);
     let starts_at_zero = b.compare(Eq, start, 0);
     b.assert(starts_at_zero, "the positions of a compressed level must start at 0");
-    Some(Entries::in_buffers(b, rank, end, [coordinates, levels.values]))
+    let permutation = (!map.is_identity()).then_some(map);
+    Some(Entries { permutation, ..Entries::in_buffers(b, rank, end, [coordinates, levels.values]) })
 }
 
 /// Asserts that listed `values` fit `element`, if that is a narrow integer. Without a sign, either reading will do.

@@ -87,7 +87,10 @@ impl Storage {
         let takes_any_order = self.format.is_coo() && levels.iter().all(|level| !level.is_ordered);
         let sorts = !(takes_any_order && repeats == Repeats::Absent || b.is_true(entries.is_sorted));
         let element = entries.element(b);
-        let variant = format!("{levels:?} {position_width} {coordinate_width} {element} {repeats:?} {sorts}");
+        let permutation = entries.permutation.map(|map| map.dim_positions());
+        let variant = format!(
+            "{levels:?} {position_width} {coordinate_width} {element} {repeats:?} {sorts} {permutation:?}"
+        );
         let list = [entries.count, entries.coordinates, entries.values, entries.is_sorted];
         let arguments = [&list, &self.level_sizes(b)[..]].concat();
         let arrays = helpers.call(b, "sparse_pack", variant, &arguments, |b, helpers, arguments| {
@@ -302,8 +305,8 @@ impl Packer<'_> {
         let last = entries.rank - 1;
         let list = list_format(entries.rank, true);
         let merged = Packer { format: &list, ..*self }.pack(b);
-        let entries =
-            Entries { count: b.length(merged[2]), coordinates: merged[1], values: merged[2], ..entries };
+        let count = b.length(merged[2]);
+        let entries = Entries::in_buffers(b, entries.rank, count, [merged[1], merged[2]]);
 
         let buffers = allocate(b, format, entries.element(b), sizes, &[]);
         let levels = Levels::new(format, sizes.into(), &buffers);

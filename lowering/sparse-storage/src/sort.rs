@@ -19,8 +19,11 @@ impl Entries {
             b.if_else(self.is_sorted, &[Type::INDEX], none, |b| smallvec![self.unsorted_levels(b)])[0];
         let must_sort = b.compare(Ne, unsorted, 0);
         let buffers = b.update_if(must_sort, &[self.coordinates, self.values], |b| {
-            let order = order(b, helpers, self.coordinates, self.count, self.rank as i64, unsorted);
-            let new = Self::allocate(b, self.rank, self.element(b), self.count);
+            let kind = (self.rank, self.element(b));
+            let keys =
+                if self.permutation.is_some() { self.relocated(b, kind, |_, own| own.into()) } else { *self };
+            let order = order(b, helpers, keys.coordinates, self.count, self.rank as i64, unsorted);
+            let new = Self { permutation: self.permutation, ..Self::allocate(b, kind.0, kind.1, self.count) };
             b.for_each(0, self.count, |b, entry| {
                 let source = b.load(order, entry);
                 let (coordinates, value) = (self.coordinates_of(b, source), b.load(self.values, source));
