@@ -34,11 +34,13 @@ pub struct Sparsification {
     pub task_size: u32,
     /// How many runs of a kernel it takes to repay the conversion of its operand to a format that suits it better.
     pub conversion_cost: u64,
+    /// Whether a sum of floats may be split into partial sums, for vectors and tasks.
+    pub reassociate: bool,
 }
 
 impl Default for Sparsification {
     fn default() -> Self {
-        Self { target: Target::default(), task_size: 16384, conversion_cost: 256 }
+        Self { target: Target::default(), task_size: 16384, conversion_cost: 256, reassociate: true }
     }
 }
 
@@ -49,16 +51,15 @@ impl Pass for Sparsification {
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         let mut options = self.target.options();
-        options.push(PassOption::new(
-            "task-size",
-            "The fewest entries that a thread is handed",
-            &mut self.task_size,
-        ));
-        options.push(PassOption::new(
-            "conversion-cost",
-            "How many runs of a kernel repay converting its operand",
-            &mut self.conversion_cost,
-        ));
+        options.extend([
+            PassOption::new("task-size", "The fewest entries that a thread is handed", &mut self.task_size),
+            PassOption::new(
+                "conversion-cost",
+                "How many runs of a kernel repay converting its operand",
+                &mut self.conversion_cost,
+            ),
+            PassOption::new("reassociate", "Split sums of floats into partial sums", &mut self.reassociate),
+        ]);
         options
     }
 

@@ -47,6 +47,8 @@ pub struct Plan {
     pub lanes: Option<Lanes>,
     /// Whether the entries that repeat a coordinate are one iteration, and not one each.
     pub groups_runs: bool,
+    /// Whether the terms of a sum may be added in any grouping.
+    pub may_reassociate: bool,
     /// The sparse tensor that the kernel accumulates into, if it starts from nothing instead and is joined later.
     pub addend: Option<Value>,
 }
@@ -62,6 +64,7 @@ impl Plan {
             element_depth: 0,
             lanes: None,
             groups_runs: true,
+            may_reassociate: options.reassociate || kernel.body.output().ty(b).is_integer_or_index(),
             addend: None,
         };
         plan.choose_destination(b, kernel);
@@ -214,7 +217,8 @@ impl Plan {
     /// A parallel loop moves out of the reductions, so that its strips stay in registers while those run.
     fn choose_lanes(&mut self, ir: &Ir, kernel: &Kernel, target: &Target) {
         let Some(&last) = self.order.last() else { return };
-        self.lanes = Lanes::of(ir, kernel, last, target);
+        self.lanes = Lanes::of(ir, kernel, last, target)
+            .filter(|lanes| self.may_reassociate || lanes.combiner.is_none());
         if self.lanes.is_some_and(|lanes| lanes.combiner.is_none()) {
             let others = loops_of(&kernel.output().subscripts) & !(1 << last);
             let depth = depth_of(&self.order, others);

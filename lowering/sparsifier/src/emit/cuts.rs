@@ -10,6 +10,9 @@ use super::flag::Flag;
 use super::tasks::{ROW_COST, fraction};
 use super::walker::bisect;
 
+/// The room after a cut is its task's to write in, and shares no cache line with another's.
+pub const CUT_SPACING: i64 = 16;
+
 /// So many coordinates place a cut to within a few percent of the entries.
 const SAMPLES: i64 = 128;
 
@@ -20,12 +23,13 @@ struct Guide<'g> {
 }
 
 impl Emitter<'_> {
-    /// A buffer of where each of `count` tasks starts in a loop, and the last one ends.
+    /// A buffer of where each of `count` tasks starts in a loop, and the last one ends, [`CUT_SPACING`] apart.
     pub fn cuts(&self, b: &mut Builder<'_>, position: usize, count: Value) -> Value {
-        let (size, length, zero) = (self.kernel.sizes[position], b.add(count, 1), b.index(0));
+        let (size, last, zero) = (self.kernel.sizes[position], b.mul(count, CUT_SPACING), b.index(0));
+        let length = b.add(last, 1);
         let cuts = b.allocate(Type::INDEX, length);
         b.store(zero, cuts, 0);
-        b.store(size, cuts, count);
+        b.store(size, cuts, last);
         b.for_each(1, count, |b, task| {
             let cut = if let Some(guide) = self.guide(position, <[_]>::first) {
                 guide.top_cut(b, [task, count], size)
@@ -34,7 +38,8 @@ impl Emitter<'_> {
             } else {
                 fraction(b, size, task, count)
             };
-            b.store(cut, cuts, task);
+            let at = b.mul(task, CUT_SPACING);
+            b.store(cut, cuts, at);
         });
         cuts
     }

@@ -61,7 +61,8 @@ impl Nest<'_> {
         visit: impl Fn(&mut Builder<'_>, Value, &[Value]) -> Values,
     ) -> Values {
         let combiner = self.kernel.body.combiner(b);
-        let combiner = combiner.filter(|&combiner| point.is_summing && combiner == AddFOp::def());
+        let combiner = combiner
+            .filter(|&combiner| point.is_summing && self.plan.may_reassociate && combiner == AddFOp::def());
         let state: Values = [range[0]].into_iter().chain(carried).collect();
         let fits = |b: &mut Builder<'_>, state: &[Value]| {
             let end = b.add(state[0], GROUP_LENGTH);

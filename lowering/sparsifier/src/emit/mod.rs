@@ -7,6 +7,7 @@ mod element;
 mod evaluate;
 mod flag;
 mod groups;
+mod lookahead;
 mod merge;
 mod nest;
 mod sparse;

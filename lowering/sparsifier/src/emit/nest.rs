@@ -8,6 +8,7 @@ use terrace_sparse_tensor::Level;
 
 use super::element::Sink;
 use super::flag::Flag;
+use super::lookahead::Lookahead;
 use super::merge::Merge;
 use super::strips::{Place, take_steps};
 use super::walker::{Cursor, Walker};
@@ -30,6 +31,7 @@ pub enum Source {
 pub struct Share {
     pub position: usize,
     pub range: [Value; 2],
+    pub lookahead: Lookahead,
 }
 
 /// What is known inside of some loops.
@@ -204,6 +206,9 @@ impl Nest<'_> {
     /// Emits the loop that comes next inside `point`.
     pub fn next_loop(&self, b: &mut Builder<'_>, point: &Point, carried: &[Value]) -> Values {
         let position = self.plan.order[point.depth];
+        if let Some(share) = self.share.filter(|share| point.depth > 0 && share.position != position) {
+            self.look_ahead(b, point, share.lookahead);
+        }
         let share = self.share.filter(|share| share.position == position).map(|share| share.range);
         let mut range = share.unwrap_or_else(|| [b.index(0), self.kernel.sizes[position]]);
         if let Some(lanes) =

@@ -8,6 +8,8 @@ use terrace_sparse_storage::{Emit, call_external};
 use terrace_target::THREADED;
 
 use super::Emitter;
+use super::cuts::CUT_SPACING;
+use super::lookahead::Lookahead;
 use super::nest::Share;
 use crate::analysis::plan::{DENSE_ITERATIONS, Destination};
 
@@ -26,14 +28,27 @@ const WORKSPACE_COST: i64 = 16;
 /// Finding a task's part of a row costs about as much as this many iterations of a dense loop.
 const SEARCH_COST: i64 = 32;
 
+/// An operand stays in the cache unless it has more entries than so many tasks.
+const CACHED_TASKS: i64 = 16;
+
 /// The tasks of a kernel, of which there may be just one.
 #[derive(Clone, Copy)]
 pub struct Tasks {
     pub count: Value,
-    /// The loop that they share out, and a buffer of where each task starts in it and the last one ends.
-    cuts: Option<(usize, Value)>,
+    /// Absent if there is just one, whatever the data.
+    shares: Option<Shares>,
     /// Whether they may write to the same elements, so that each needs a copy of the result.
     pub overlap: bool,
+}
+
+/// What the [`Share`] of each task is made from.
+#[derive(Clone, Copy)]
+struct Shares {
+    /// The loop that is shared out.
+    position: usize,
+    /// What [`Emitter::cuts`] gave.
+    cuts: Value,
+    cached: i64,
 }
 
 impl Tasks {
@@ -43,13 +58,15 @@ impl Tasks {
         b: &mut Builder<'a>,
         body: impl FnOnce(&mut Builder<'a>, Value, Option<Share>),
     ) {
-        let Some((position, cuts)) = self.cuts else {
+        let Some(Shares { position, cuts, cached }) = self.shares else {
             let only = b.index(0);
             return body(b, only, None);
         };
         in_threads(b, self.count, |b, task| {
-            let range = [task, b.add(task, 1)].map(|cut| b.load(cuts, cut));
-            body(b, task, Some(Share { position, range }));
+            let own = b.mul(task, CUT_SPACING);
+            let range = [own, b.add(own, CUT_SPACING)].map(|cut| b.load(cuts, cut));
+            let lookahead = Lookahead { cached, digest: [cuts, b.add(own, 1)] };
+            body(b, task, Some(Share { position, range, lookahead }));
         });
     }
 }
@@ -84,7 +101,7 @@ struct Load {
 impl Emitter<'_> {
     /// Decides on the tasks.
     pub fn tasks(&self, b: &mut Builder<'_>) -> Tasks {
-        self.several_tasks(b).unwrap_or_else(|| Tasks { count: b.index(1), cuts: None, overlap: false })
+        self.several_tasks(b).unwrap_or_else(|| Tasks { count: b.index(1), shares: None, overlap: false })
     }
 
     fn several_tasks(&self, b: &mut Builder<'_>) -> Option<Tasks> {
@@ -98,7 +115,7 @@ impl Emitter<'_> {
         let has_dense_rows = plan.lanes.is_some_and(|lanes| lanes.combiner.is_none());
         let position = match plan.order.iter().copied().find(is_parallel) {
             Some(position) if position == outer || is_dense && has_dense_rows => position,
-            _ if is_dense && kernel.body.combiner(b).is_some() => outer,
+            _ if is_dense && plan.may_reassociate && kernel.body.combiner(b).is_some() => outer,
             _ => return None,
         };
         let overlap = !is_parallel(&position);
@@ -137,7 +154,8 @@ impl Emitter<'_> {
         } else {
             b.max(count, 1)
         };
-        Some(Tasks { count, cuts: Some((position, self.cuts(b, position, count))), overlap })
+        let shares = Shares { position, cuts: self.cuts(b, position, count), cached: CACHED_TASKS * grain };
+        Some(Tasks { count, shares: Some(shares), overlap })
     }
 
     fn load(&self, b: &mut Builder<'_>) -> Load {

@@ -24,7 +24,7 @@ impl Cursor {
     }
 
     /// The positions in the open level, whose format is `level`, that lie under the cursor.
-    fn children(&self, b: &mut Builder<'_>, levels: &Levels, level: Level) -> [Value; 2] {
+    pub fn children(&self, b: &mut Builder<'_>, levels: &Levels, level: Level) -> [Value; 2] {
         let none = [b.index(0); 2];
         let range = self.stored.update(b, &none, |b| match level.format {
             LevelFormat::Singleton => self.run.into_iter().collect(),

@@ -82,7 +82,7 @@ impl Workspace {
         let mut counts = Values::from_slice(counts);
         if let Self::Sums { values, layers, .. } = self {
             b.store(value, *values, coordinate);
-            set_bit(b, layers, coordinate);
+            mark(b, layers, coordinate);
         } else if let (Self::Stamps(stamps), Some(stamp)) = (self, stamp) {
             let (old, slot) = (b.load(*stamps, coordinate), assembler.value_slot());
             b.store(stamp, *stamps, coordinate);
@@ -123,18 +123,28 @@ impl Workspace {
     }
 }
 
-/// Sets a bit of the first layer, and tells the next layer if its word was empty.
-fn set_bit(b: &mut Builder<'_>, layers: &[Value], number: Value) {
-    let (word, wide) = (b.binary(ShRUIOp::def(), number, WORD_SHIFT), b.rem(number, WORD_BITS));
-    let (place, one) = (b.cast_index(wide, Type::I64), terrace_arith::ConstantOp::integer(b, Type::I64, 1));
-    let (old, bit) = (b.load(layers[0], word), b.binary(ShLIOp::def(), one, place));
-    let new = b.or(old, bit);
-    b.store(new, layers[0], word);
+/// Sets the bit of `coordinate`, and if its word was empty those in all further layers.
+///
+/// That first test mostly goes one way. Those of further layers would not, and cost more than they save.
+fn mark(b: &mut Builder<'_>, layers: &[Value], coordinate: Value) {
+    let (word, old) = set_bit(b, layers[0], coordinate);
     if layers.len() > 1 {
         let empty = b.zero(Type::I64);
         let was_empty = b.compare(Eq, old, empty);
-        b.when(was_empty, |b| set_bit(b, &layers[1..], word));
+        b.when(was_empty, |b| {
+            _ = layers[1..].iter().fold(word, |number, &layer| set_bit(b, layer, number).0)
+        });
     }
+}
+
+/// Gives the number of the word that has the bit, and what that held before.
+fn set_bit(b: &mut Builder<'_>, layer: Value, number: Value) -> (Value, Value) {
+    let (word, wide) = (b.binary(ShRUIOp::def(), number, WORD_SHIFT), b.rem(number, WORD_BITS));
+    let (place, one) = (b.cast_index(wide, Type::I64), terrace_arith::ConstantOp::integer(b, Type::I64, 1));
+    let (old, bit) = (b.load(layer, word), b.binary(ShLIOp::def(), one, place));
+    let new = b.or(old, bit);
+    b.store(new, layer, word);
+    (word, old)
 }
 
 type Visitor<'v> = &'v dyn Fn(&mut Builder<'_>, Value, &[Value]) -> Values;

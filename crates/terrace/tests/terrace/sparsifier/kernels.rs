@@ -91,39 +91,43 @@ impl Kernel {
         kernel
     }
 
-    /// Products of a matrix that has long or short rows with a dense vector or panel, in both directions.
+    /// Products of a matrix that has long or short rows with a vector, a panel or a sparse matrix, in both directions.
     pub fn products(rng: &mut Rng) -> Vec<Self> {
         let formats = [
             "d0 : dense, d1 : compressed",
             "d0 : compressed, d1 : compressed",
             "d0 : compressed(nonunique), d1 : singleton(soa)",
         ];
-        let product = |number: u64| {
-            let [is_transposed, has_panel, is_repeated] = [0, 1, 2].map(|bit| number >> bit & 1 == 1);
+        let encode =
+            |levels| format!(", #sparse_tensor.encoding<{{map = (d0, d1) -> ({levels}), crdWidth = 8}}>");
+        // The rank of the other factor and of the result, and whether those are sparse.
+        let partners = [(1, false), (2, false), (2, true)];
+        let product = |number: usize| {
+            let [is_transposed, is_repeated] = [0, 1].map(|bit| number >> bit & 1 == 1);
+            let (levels, (rank, is_sparse)) = (formats[number / 4 % 3], partners[number / 12]);
             let mut kernel = Self {
-                number,
+                number: number as u64,
                 element: "f64",
                 is_dynamic: rng.bool(),
                 is_repeated,
-                loops: vec![(23, !is_transposed), (37, is_transposed), (19, true)],
+                loops: [(23, !is_transposed), (37, is_transposed), (19, true)][..=rank].to_vec(),
                 operands: Vec::new(),
                 bodies: [0; 2].map(|_| PRODUCT.to_owned()),
             };
-            kernel.loops.truncate(2 + usize::from(has_panel));
-            kernel.add_operand(rng, &[0, 1], false, false, false);
-            let (matrix, levels) = (&mut kernel.operands[0], formats[number as usize / 8]);
-            matrix.encoding =
-                format!(", #sparse_tensor.encoding<{{map = (d0, d1) -> ({levels}), crdWidth = 8}}>");
-            let percent = pick(rng, &[10, 60, 60]);
-            matrix.data = Some(literal(rng, &matrix.shape, percent, ".0"));
-            for side in [!is_transposed, is_transposed] {
-                kernel.add_operand(rng, &[side.into(), 2][..kernel.loops.len() - 1], false, false, false);
-                let dense = kernel.operands.last_mut().expect("it was just added");
-                dense.data = Some(literal(rng, &dense.shape, 100, ".0"));
+            let (partner, percent) = if is_sparse { (encode(formats[0]), 30) } else { (String::new(), 100) };
+            for (loops, encoding, percent) in [
+                (&[0, 1][..], encode(levels), pick(rng, &[10, 60, 60])),
+                (&[usize::from(!is_transposed), 2][..rank], partner.clone(), percent),
+                (&[usize::from(is_transposed), 2][..rank], partner, percent),
+            ] {
+                let shape: Vec<usize> = loops.iter().map(|&position| kernel.loops[position].0).collect();
+                let subscripts = loops.iter().map(|position| format!("d{position}")).collect();
+                let data = Some(literal(rng, &shape, percent, ".0"));
+                kernel.operands.push(Operand { subscripts, shape, encoding, data, repeats_along: None });
             }
             kernel
         };
-        (0..8 * formats.len() as u64).map(product).collect()
+        (0..4 * formats.len() * partners.len()).map(product).collect()
     }
 
     fn add_operand(

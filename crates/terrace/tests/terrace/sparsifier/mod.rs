@@ -42,7 +42,7 @@ fn results_do_not_depend_on_the_thread_count() {
     assert_eq!((&one, &one), (&two, &seven));
 }
 
-/// Each format of a matrix, times a vector and a panel, from either side, once and in a loop.
+/// Each format of a matrix, in products from either side, once and in a loop.
 #[test]
 fn tuned_products_give_the_dense_answer() {
     let kernels = Kernel::products(&mut Rng::with_seed(1));
