@@ -157,7 +157,7 @@ fn read_array(path: &Path, ty: Type, element: Element) -> Result<Array> {
     let is_sparse = SparseFormat::describes(ty);
     let array = if Format::of(path).is_some() || is_sparse && !is_npy(path) {
         let listed = if element.is_integer() { Element::Signed(8) } else { element };
-        Array::from_sparse_file(&Source::open(path)?, listed, ty.shape().unwrap_or_default())?
+        Array::from_sparse_file_for(&Source::open(path)?, listed, ty)?
     } else {
         Array::from_npy(&std::fs::read(path).map_err(|cause| error!("{cause}"))?)?
     };

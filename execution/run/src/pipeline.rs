@@ -34,6 +34,7 @@ pub struct LowerToLlvm {
     target: Target,
     is_checked: bool,
     optimizes: bool,
+    keeps_sums_in_order: bool,
 }
 
 impl LowerToLlvm {
@@ -54,6 +55,11 @@ impl LowerToLlvm {
         Self { is_checked, ..self }
     }
 
+    /// Chooses whether sparse kernels add floats one after another.
+    pub(crate) fn keeping_sums_in_order(self, keeps_sums_in_order: bool) -> Self {
+        Self { keeps_sums_in_order, ..self }
+    }
+
     /// The same with the optimisers, unless `opt_level` is 0.
     pub(crate) fn at_level(self, opt_level: u8) -> Self {
         Self { optimizes: opt_level > 0, ..self }
@@ -65,7 +71,8 @@ impl LowerToLlvm {
         let has_tensors = is_sparse || module.pre_order(ir).any(|op| defines(ir, op, Type::is_tensor));
         let is_unstrided = |ty: Type| ty.is_ranked_memref() && !ty.has_identity_layout() && !ty.is_strided();
         let has_layouts = module.pre_order(ir).any(|op| defines(ir, op, is_unstrided));
-        let sparse_kernels = format!("sparsification{{{}}}", self.target);
+        let sparse_kernels =
+            format!("sparsification{{{} reassociate={}}}", self.target, !self.keeps_sums_in_order);
         let run =
             |ir: &mut Ir, list: &str| Pipeline::parse_list(MODULE, list, &self.passes)?.run_on(ir, module);
         if self.is_checked {

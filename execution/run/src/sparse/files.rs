@@ -6,6 +6,7 @@ use std::sync::Arc;
 use terrace_api::Source;
 use terrace_api::prelude::*;
 use terrace_sparse_files::{Complex, Entries, Format, Number};
+use terrace_tensor::SparseFormat;
 
 use crate::array::byte_count;
 use crate::{Array, Element};
@@ -56,8 +57,24 @@ impl Array {
 
     /// Reads a Matrix Market or FROSTT file. It must have the rank of `shape`, and its sizes that are not negative.
     pub fn from_sparse_file(source: &Arc<Source>, element: Element, shape: &[i64]) -> Result<Self> {
+        Self::read_in_order(source, element, shape, false)
+    }
+
+    /// The same for a tensor of type `ty`, with the entries of a large matrix in the order that `ty` stores them in.
+    pub(crate) fn from_sparse_file_for(source: &Arc<Source>, element: Element, ty: Type) -> Result<Self> {
+        let order = SparseFormat::of(ty).and_then(|format| format.dim_to_level.dim_positions());
+        let is_by_columns = order.is_some_and(|order| order[..] == [1, 0]);
+        Self::read_in_order(source, element, ty.shape().unwrap_or_default(), is_by_columns)
+    }
+
+    fn read_in_order(
+        source: &Arc<Source>,
+        element: Element,
+        shape: &[i64],
+        is_by_columns: bool,
+    ) -> Result<Self> {
         let known: Vec<_> = shape.iter().map(|&size| size.try_into().ok()).collect();
-        with_number!(element, read(source, element, &known))?
+        with_number!(element, read(source, element, &known, is_by_columns))?
     }
 
     /// Writes the entries of a sparse array, or the nonzeros of a dense one.
@@ -115,18 +132,30 @@ impl Array {
     }
 }
 
-fn read<T: Number>(source: &Arc<Source>, element: Element, known: &[Option<u64>]) -> Result<Array> {
+fn read<T: Number>(
+    source: &Arc<Source>,
+    element: Element,
+    known: &[Option<u64>],
+    is_by_columns: bool,
+) -> Result<Array> {
     let entries = Entries::<T>::read(source, known)?;
     let shape = entries.sizes().iter().map(|size| size.cast_signed()).collect();
-    let (mut coordinates, mut values) =
-        (vec![0; entries.count() * known.len()], vec![T::default(); entries.count()]);
-    entries.move_sorted(&Vec::from_iter(0..known.len()), &mut coordinates, &mut values);
-    Ok(Array {
-        element,
-        shape,
-        bytes: bytemuck::cast_slice(&values).to_vec(),
-        coordinates: Some(coordinates),
-    })
+    let (count, length) = (entries.count(), entries.count() * size_of::<T>());
+    let (mut coordinates, mut bytes) = (vec![0; count * known.len()], vec![0u8; length + align_of::<T>()]);
+    terrace_runtime::ask_for_huge_pages(bytemuck::cast_slice::<u64, u8>(&coordinates));
+    terrace_runtime::ask_for_huge_pages(&raw const bytes[..]);
+    // The values go straight into the bytes, which need no padding with any usual allocator.
+    let padding = bytes.as_ptr().addr().wrapping_neg() % align_of::<T>();
+    let values = bytemuck::cast_slice_mut(&mut bytes[padding..][..length]);
+    if is_by_columns {
+        entries.move_sorted(&[1, 0], &mut coordinates, values);
+        coordinates.chunks_exact_mut(2).for_each(<[u64]>::reverse);
+    } else {
+        entries.move_sorted(&Vec::from_iter(0..known.len()), &mut coordinates, values);
+    }
+    bytes.drain(..padding);
+    bytes.truncate(length);
+    Ok(Array { element, shape, bytes, coordinates: Some(coordinates) })
 }
 
 fn write<T: Number>(

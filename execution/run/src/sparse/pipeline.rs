@@ -1,54 +1,63 @@
 //! `--sparsifier`.
 
 use terrace_api::prelude::*;
-use terrace_rewrite::{Anchor, OptionValue, Pass, PassContext, PassOption, PassRegistry};
+use terrace_rewrite::{Anchor, Pass, PassContext, PassOption, PassRegistry, choices};
+use terrace_target::Target;
 
 use crate::LowerToLlvm;
 
-/// The options of MLIR's pipeline. They choose among ways to get the same results, and here that is automatic.
-const TUNING: [&str; 18] = [
-    "parallelization-strategy",
-    "sparse-emit-strategy",
+/// The widest vectors that any machine has, in lanes of 64 bits.
+const MOST_LANES: u32 = 32;
+
+const IGNORED: &str = "Ignored, since it cannot change a result";
+
+const IGNORED_SWITCHES: [&str; 9] = [
     "enable-runtime-library",
-    "test-bufferization-analysis-only",
     "enable-buffer-initialization",
     "create-sparse-deallocs",
-    "vl",
-    "reassociate-fp-reductions",
     "enable-index-optimizations",
     "enable-amx",
     "enable-arm-neon",
     "enable-arm-sve",
     "enable-x86vector",
     "enable-gpu-libgen",
-    "gpu-chip",
-    "gpu-features",
-    "gpu-format",
-    "gpu-triple",
 ];
 
-/// [`LowerToLlvm`] under the name, and with the options, of MLIR's pipeline for sparse tensors.
+const IGNORED_CHOICES: [&str; 5] =
+    ["parallelization-strategy", "gpu-chip", "gpu-features", "gpu-format", "gpu-triple"];
+
+/// The ways to loops that can run, which give the same here.
 #[derive(Default)]
-pub struct Sparsifier {
-    lowering: LowerToLlvm,
-    tuning: [Ignored; TUNING.len()],
+enum EmitStrategy {
+    #[default]
+    Functional,
+    Iterator,
 }
 
-#[derive(Default)]
-struct Ignored(String);
+choices!(EmitStrategy { Functional = "functional", Iterator = "sparse-iterator" });
 
-impl OptionValue for Ignored {
-    fn set(&mut self, text: &str) -> Option<()> {
-        text.clone_into(&mut self.0);
-        Some(())
-    }
+/// [`LowerToLlvm`] under the name, and with the options, of MLIR's pipeline for sparse tensors.
+pub struct Sparsifier {
+    lowering: LowerToLlvm,
+    lanes: u32,
+    reassociates: bool,
+    only_analyzes: bool,
+    emit_strategy: EmitStrategy,
+    switches: [Option<bool>; IGNORED_SWITCHES.len()],
+    choices: [String; IGNORED_CHOICES.len()],
+}
 
-    fn text(&self) -> String {
-        self.0.clone()
-    }
-
-    fn accepts(&self) -> String {
-        "anything".to_owned()
+impl Default for Sparsifier {
+    fn default() -> Self {
+        Self {
+            lowering: LowerToLlvm::default(),
+            lanes: 0,
+            reassociates: true,
+            only_analyzes: false,
+            emit_strategy: EmitStrategy::default(),
+            switches: Default::default(),
+            choices: Default::default(),
+        }
     }
 }
 
@@ -58,15 +67,34 @@ impl Pass for Sparsifier {
     const ANCHOR: Anchor = LowerToLlvm::ANCHOR;
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
-        TUNING
-            .into_iter()
-            .zip(&mut self.tuning)
-            .map(|(name, value)| PassOption::new(name, "Has no effect", value))
-            .collect()
+        let mut options = vec![
+            PassOption::new("vl", "The lanes of 64 bits in a vector, or 0 for 2", &mut self.lanes),
+            PassOption::new(
+                "reassociate-fp-reductions",
+                "Split sums of floats into partial sums",
+                &mut self.reassociates,
+            ),
+            PassOption::new("test-bufferization-analysis-only", "Must be false", &mut self.only_analyzes),
+            PassOption::new("sparse-emit-strategy", IGNORED, &mut self.emit_strategy),
+        ];
+        let switches = IGNORED_SWITCHES.into_iter().zip(&mut self.switches);
+        options.extend(switches.map(|(name, value)| PassOption::new(name, IGNORED, value)));
+        let choices = IGNORED_CHOICES.into_iter().zip(&mut self.choices);
+        options.extend(choices.map(|(name, value)| PassOption::new(name, IGNORED, value)));
+        options
     }
 
     fn prepare(&mut self, registry: &PassRegistry) -> Result {
-        self.lowering.prepare(registry)
+        ensure!(
+            !self.only_analyzes,
+            "'test-bufferization-analysis-only' must be false, since this pipeline always lowers"
+        );
+        let mut target = Target::default();
+        if self.lanes > 0 {
+            target.vector_bits = u64::BITS << self.lanes.min(MOST_LANES).ilog2();
+        }
+        self.lowering = LowerToLlvm::new(registry, target).keeping_sums_in_order(!self.reassociates);
+        Ok(())
     }
 
     fn run(&self, ir: &mut Ir, op: Op, context: &mut PassContext) -> Result {

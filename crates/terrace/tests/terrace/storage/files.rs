@@ -179,6 +179,26 @@ fn arguments_and_results_take_the_form_of_their_files() {
     );
 }
 
+/// A small file is sorted by the program, and a large one by the reader.
+#[test]
+fn an_argument_may_be_stored_by_columns() {
+    let program =
+        "!T = tensor<?x?xi64, #sparse_tensor.encoding<{ map = (i, j) -> (j : dense, i : compressed) }>>
+      func.func @main(%a: !T) -> (i64, index) {
+        %c1 = arith.constant 1 : index
+        %values = sparse_tensor.values %a : !T to memref<?xi64>
+        %second = memref.load %values[%c1] : memref<?xi64>
+        %columns = tensor.dim %a, %c1 : !T
+        return %second, %columns : i64, index
+      }";
+    let folder = tempfile::tempdir().unwrap();
+    for columns in [3, 60_000] {
+        let entry = |number| format!("{} {} {number}\n", number / columns + 1, number % columns + 1);
+        fs::write(folder.path().join("a.tns"), String::from_iter((0..2 * columns).map(entry))).unwrap();
+        assert_eq!(run(folder.path(), "--input a.tns", program).1, format!("{columns}\n{columns}\n"));
+    }
+}
+
 #[test]
 fn the_example_multiplies_a_symmetric_matrix() {
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/spmv");
