@@ -83,6 +83,12 @@ pub trait Emit<'a> {
         self.binary(DivUIOp::def(), lhs, rhs)
     }
 
+    /// The quotient, rounded up.
+    fn div_up(&mut self, lhs: impl Index, rhs: i64) -> Value {
+        let padded = self.add(lhs, rhs - 1);
+        self.div(padded, rhs)
+    }
+
     /// The remainder.
     fn rem(&mut self, lhs: impl Index, rhs: impl Index) -> Value {
         self.binary(RemUIOp::def(), lhs, rhs)
@@ -197,6 +203,27 @@ pub trait Emit<'a> {
         let element = buffer.ty(b).element_or_self();
         let (zero, length) = (b.zero(element), b.length(buffer));
         b.for_each(0, length, |b, at| b.store(zero, buffer, at));
+    }
+
+    /// Replaces each number in a buffer by the sum of those before it.
+    fn replace_by_sums_before(&mut self, buffer: Value) {
+        let (length, zero) = (self.length(buffer), self.index(0));
+        self.for_range(0, length, &[zero], |b, at, sum| {
+            let own = b.load_index(buffer, at);
+            b.store_index(sum[0], buffer, at);
+            smallvec![b.add(sum[0], own)]
+        });
+    }
+
+    /// Makes each range whose end is still zero in a buffer of `positions` an empty one.
+    fn close_gaps(&mut self, positions: Value) {
+        let (length, zero) = (self.length(positions), self.index(0));
+        self.for_range(0, length, &[zero], |b, at, before| {
+            let own = b.load_index(positions, at);
+            let end = b.max(own, before[0]);
+            b.store_index(end, positions, at);
+            smallvec![end]
+        });
     }
 
     /// The number of elements in a buffer.
@@ -316,6 +343,23 @@ pub trait Emit<'a> {
         });
         fill_yielding(b, op.after(b), &types, body);
         op.results(b)
+    }
+
+    /// The first number in `range` whose `key`, which never falls, is at least `wanted`; or else the end.
+    fn bisect(
+        &mut self,
+        range: [Value; 2],
+        wanted: Value,
+        key: impl FnOnce(&mut Builder<'a>, Value) -> Value,
+    ) -> Value {
+        let halve = |b: &mut Builder<'a>, range: &[Value]| {
+            let sum = b.add(range[0], range[1]);
+            let middle = b.div(sum, 2);
+            let (found, following) = (key(b, middle), b.add(middle, 1));
+            let is_before = b.compare(CmpIPredicate::Ult, found, wanted);
+            smallvec![b.select(is_before, following, range[0]), b.select(is_before, range[1], middle)]
+        };
+        self.repeat_while(&range, |b, range| b.compare(CmpIPredicate::Ult, range[0], range[1]), halve)[0]
     }
 
     /// What one of two branches gives, which are values of `types`.

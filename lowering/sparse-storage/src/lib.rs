@@ -6,6 +6,7 @@
 //!
 //! Every op that makes a new pattern of entries works in one way: it lists the entries, sorts the list unless it
 //! is in order, and packs it into levels. Insertions append to such a list, which is packed when it is first read.
+//! Only the transposition of a matrix does without a list.
 //!
 //! While the pass works, unrealized casts stand between a sparse tensor and its storage. Another pass may use
 //! [`Storage`] and [`Levels`] before this one runs, and leave such casts for it.
@@ -22,6 +23,7 @@ mod pack;
 mod scalars;
 mod sort;
 mod storage;
+mod transpose;
 mod walk;
 
 pub use emit::{Emit, Index};

@@ -15,6 +15,7 @@ use crate::{Emit, Levels, Scalars, Storage};
 /// More elements than any memory holds, but so few that their size in bytes cannot overflow.
 const MOST_ELEMENTS: i64 = 1 << 48;
 const TOO_LARGE: &str = "the tensor is too large for the memory of this machine";
+pub const OUTSIDE: &str = "an entry lies outside the sparse tensor";
 
 /// What is known of entries with the same coordinates, and what becomes of them.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -178,13 +179,7 @@ impl Packer<'_> {
         b.for_range(0, self.entries.count, &zeros, |b, entry, counts| self.place(b, &levels, entry, counts));
         // So far only the end of each range with entries is written.
         for positions in (0..counts.len()).filter_map(|level| levels.positions(level)) {
-            let length = b.length(positions);
-            b.for_range(0, length, &zeros[..1], |b, at, before| {
-                let own = b.load_index(positions, at);
-                let bound = b.max(own, before[0]);
-                b.store_index(bound, positions, at);
-                smallvec![bound]
-            });
+            b.close_gaps(positions);
         }
         buffers
     }
@@ -253,7 +248,7 @@ impl Packer<'_> {
         for (level, Level { format: kind, .. }) in self.format.levels.iter().enumerate() {
             let is_inside = b.compare(Ult, totals[rank + level], self.sizes[level]);
             let holds = b.or(is_empty, is_inside);
-            b.assert(holds, "an entry lies outside the sparse tensor");
+            b.assert(holds, OUTSIDE);
             if kind.has_positions() {
                 check_positions(b, self.format, totals[level]);
             }

@@ -122,7 +122,7 @@ fn counting_sort(
     buckets: Value,
     bucket_of: impl Fn(&mut Builder<'_>, Value) -> Value,
 ) {
-    let (count, zero) = (b.length(order), b.index(0));
+    let count = b.length(order);
     let (cursors, sorted) = (b.allocate_zeros(Type::INDEX, buckets), b.allocate(Type::INDEX, count));
     let advance = |b: &mut Builder<'_>, record| {
         let bucket = bucket_of(b, record);
@@ -132,11 +132,7 @@ fn counting_sort(
         cursor
     };
     b.for_each(0, count, |b, record| _ = advance(b, record));
-    b.for_range(0, buckets, &[zero], |b, bucket, start| {
-        let size = b.load(cursors, bucket);
-        b.store(start[0], cursors, bucket);
-        smallvec![b.add(start[0], size)]
-    });
+    b.replace_by_sums_before(cursors);
     b.for_each(0, count, |b, at| {
         let record = b.load(order, at);
         let place = advance(b, record);

@@ -77,20 +77,19 @@ pub(crate) fn to_dims(b: &mut Builder<'_>, format: &SparseFormat, levels: &[Valu
     dims
 }
 
-/// The type of the elements of each array, ending with the values.
-pub(crate) fn array_elements(format: &SparseFormat, element: Type) -> impl Iterator<Item = Type> {
+/// The type of each array, ending with the values.
+fn array_types(format: &SparseFormat, element: Type) -> impl Iterator<Item = Type> {
     let overhead = |array| match array {
         StorageArray::Positions(_) => format.position_type(),
         StorageArray::Coordinates(_) => format.coordinate_type(),
     };
-    format.arrays().map(overhead).chain([element])
+    format.arrays().map(overhead).chain([element]).map(|element| Type::tensor(&[DYNAMIC], element))
 }
 
 /// The types of the fields of `ty`, if it is a sparse tensor.
 pub(crate) fn field_types(ty: Type) -> Option<Types> {
     let format = SparseFormat::of(ty)?;
-    let arrays =
-        array_elements(&format, ty.element_or_self()).map(|element| Type::tensor(&[DYNAMIC], element));
+    let arrays = array_types(&format, ty.element_or_self());
     Some(arrays.chain(std::iter::repeat_n(Type::INDEX, ty.rank()? + 3 * format.slices.len())).collect())
 }
 
@@ -148,16 +147,18 @@ impl Storage {
         join(b, self.ty, &fields)
     }
 
+    /// The types of the arrays.
+    pub(crate) fn array_types(&self) -> Types {
+        array_types(&self.format, self.ty.element_or_self()).collect()
+    }
+
     /// The size of each level that is stored. A block keeps its full size at the edge.
     pub fn level_sizes(&self, b: &mut Builder<'_>) -> Values {
         let size = |(dim, part): (usize, Part)| {
             let whole = self.windows.get(dim).map_or(self.sizes[dim], |window| window.stored_size);
             match part {
                 Part::Whole => whole,
-                Part::Block(size) => {
-                    let padded = b.add(whole, size - 1);
-                    b.div(padded, size)
-                }
+                Part::Block(size) => b.div_up(whole, size),
                 Part::Within(size) => b.index(size),
             }
         };

@@ -40,7 +40,7 @@ pub struct Sparsification {
 
 impl Default for Sparsification {
     fn default() -> Self {
-        Self { target: Target::default(), task_size: 16384, conversion_cost: 256, reassociate: true }
+        Self { target: Target::default(), task_size: 16384, conversion_cost: 128, reassociate: true }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `tensor.extract`, which searches each level for its coordinate.
 
 use terrace_api::prelude::*;
-use terrace_arith::CmpIPredicate::{Eq, Ult};
+use terrace_arith::CmpIPredicate::Eq;
 use terrace_sparse_tensor::SparseFormat;
 use terrace_tensor::ExtractOp;
 
@@ -35,24 +35,13 @@ impl Search {
             return self.add_matches(b, level + 1, position, sum);
         }
         if kind.is_ordered && kind.format.has_positions() {
-            range = [coordinate, b.add(coordinate, 1)].map(|least| self.bisect(b, level, range, least));
+            let key = |b: &mut Builder<'_>, position| self.levels.coordinate(b, level, position);
+            range = [coordinate, b.add(coordinate, 1)].map(|least| b.bisect(range, least, key));
         }
         b.for_range(range[0], range[1], &[sum], |b, position, sum| {
             let stored = self.levels.coordinate(b, level, position);
             let is_match = b.compare(Eq, stored, coordinate);
             b.update_if(is_match, sum, |b| smallvec![self.add_matches(b, level + 1, position, sum[0])])
-        })[0]
-    }
-
-    /// The first position in `range` whose coordinate is at least `least`, or else the range's end.
-    fn bisect(&self, b: &mut Builder<'_>, level: usize, range: [Value; 2], least: Value) -> Value {
-        let is_open = |b: &mut Builder<'_>, range: &[Value]| b.compare(Ult, range[0], range[1]);
-        b.repeat_while(&range, is_open, |b, range| {
-            let total = b.add(range[0], range[1]);
-            let middle = b.div(total, 2);
-            let (stored, next) = (self.levels.coordinate(b, level, middle), b.add(middle, 1));
-            let is_before = b.compare(Ult, stored, least);
-            smallvec![b.select(is_before, next, range[0]), b.select(is_before, range[1], middle)]
         })[0]
     }
 }

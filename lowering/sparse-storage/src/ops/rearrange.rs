@@ -13,6 +13,7 @@ use crate::entries::{Entries, Supply};
 use crate::helpers::Helpers;
 use crate::lists::own_entries;
 use crate::pack::{Repeats, check_allocation, checked_product};
+use crate::transpose::{is_transposition, transpose};
 use crate::walk::{may_repeat, narrow, sizes_of, walking_order};
 use crate::{Emit, Scalars, Storage, Window};
 
@@ -31,13 +32,21 @@ fn gather(
     let storage = Storage::unfilled(b, ty, sizes);
     let kind = (storage.format.levels.len(), ty.element_or_self());
     let unmoved = if let &[Supply { tensor, place: None, .. }] = supplies { Some(tensor) } else { None };
-    let mut entries = unmoved
-        .and_then(|tensor| own_entries(b, tensor, &storage))
-        .unwrap_or_else(|| Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims)));
-    if unmoved.and_then(|tensor| walking_order(tensor.ty(b))) == Some(storage.format.dim_to_level) {
-        entries.is_sorted = ConstantOp::bool(b, true);
+    let mut by_list = |b: &mut Builder<'_>| {
+        let mut entries = unmoved
+            .and_then(|tensor| own_entries(b, tensor, &storage))
+            .unwrap_or_else(|| Entries::collect(b, supplies, kind, |b, dims| storage.locate(b, dims)));
+        if unmoved.and_then(|tensor| walking_order(tensor.ty(b))) == Some(storage.format.dim_to_level) {
+            entries.is_sorted = ConstantOp::bool(b, true);
+        }
+        storage.pack(b, helpers, entries, if repeats { Repeats::Sum } else { Repeats::Absent })
+    };
+    match supplies {
+        &[Supply { tensor, place: None, drops_zeros: false }] if is_transposition(tensor.ty(b), &storage) => {
+            transpose(b, tensor, &storage, by_list)
+        }
+        _ => by_list(b),
     }
-    storage.pack(b, helpers, entries, if repeats { Repeats::Sum } else { Repeats::Absent })
 }
 
 fn scatter(b: &mut Builder<'_>, ty: Type, sizes: &[Value], supplies: &[Supply<'_>], repeats: bool) -> Value {
@@ -185,11 +194,8 @@ pub fn expand_shape(b: &mut Builder<'_>, helpers: &mut Helpers, op: ExpandShapeO
 }
 
 pub fn collapse_shape(b: &mut Builder<'_>, helpers: &mut Helpers, op: CollapseShapeOp) -> Value {
-    let (old_sizes, groups, one) = (sizes_of(b, op.src(b)), op.reassociation(b), b.index(1));
-    let product = |group: &std::ops::Range<usize>| {
-        old_sizes[group.clone()].iter().fold(one, |all, &size| b.mul(all, size))
-    };
-    let sizes: Values = groups.iter().map(product).collect();
+    let (old_sizes, groups) = (sizes_of(b, op.src(b)), op.reassociation(b));
+    let sizes: Values = groups.iter().map(|group| b.product(&old_sizes[group.clone()])).collect();
     regroup(b, helpers, *op, &sizes, [groups, singles(sizes.len())])
 }
 

@@ -215,8 +215,7 @@ impl Kernel {
     fn split(&mut self, b: &mut Builder<'_>, outer: usize, block: i64) {
         let (whole, inner) = (self.sizes[outer], self.sizes.len());
         let edge = b.constant_i64(whole).is_none_or(|size| size % block != 0).then_some(whole);
-        let padded = b.add(whole, block - 1);
-        self.sizes[outer] = b.div(padded, block);
+        self.sizes[outer] = b.div_up(whole, block);
         self.sizes.push(b.index(block));
         self.indices[outer] = AffineExpr::dim(outer as u32) * block + AffineExpr::dim(inner as u32);
         self.splits.push(Split { outer, inner, block, edge });

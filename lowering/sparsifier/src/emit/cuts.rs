@@ -8,7 +8,6 @@ use terrace_sparse_tensor::{Level, LevelFormat};
 use super::Emitter;
 use super::flag::Flag;
 use super::tasks::{ROW_COST, fraction};
-use super::walker::bisect;
 
 /// The room after a cut is its task's to write in, and shares no cache line with another's.
 pub const CUT_SPACING: i64 = 16;
@@ -74,7 +73,7 @@ impl Guide<'_> {
         let range = self.levels.range(b, 0, 0);
         let whole = work_before(b, range[1]);
         let wanted = fraction(b, whole, task, count);
-        let top = bisect(b, range, wanted, work_before);
+        let top = b.bisect(range, wanted, work_before);
         if !self.formats[0].format.has_coordinates() {
             return top;
         }
@@ -88,7 +87,7 @@ impl Guide<'_> {
         let samples = b.min(entries, SAMPLES);
         let (wanted, divisor) = (fraction(b, samples, task, count), b.max(samples, 1));
         let spacing = b.div(entries, divisor);
-        bisect(b, [zero, size], wanted, |b, cut| {
+        b.bisect([zero, size], wanted, |b, cut| {
             b.for_range(0, samples, &[zero], |b, sample, found| {
                 let position = b.mul(sample, spacing);
                 let coordinate = self.levels.coordinate(b, self.formats.len() - 1, position);

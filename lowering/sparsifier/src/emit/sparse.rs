@@ -74,7 +74,7 @@ impl Emitter<'_> {
             self.assemble(b, &filler, share, &counts);
         });
         for positions in with_gaps {
-            close_gaps(b, positions);
+            b.close_gaps(positions);
         }
         Storage::from_buffers(b, result.ty, &result.sizes, &buffers).tensor(b)
     }
@@ -176,17 +176,6 @@ impl Emitter<'_> {
             || !self.kernel.splits.is_empty()
             || self.plan.walked.iter().any(steers_loops)
     }
-}
-
-/// Makes each range of positions that was never written an empty one.
-fn close_gaps(b: &mut Builder<'_>, positions: Value) {
-    let (length, zero) = (b.length(positions), b.zero(positions.ty(b).element_or_self()));
-    b.for_range(1, length, &[zero], |b, at, before| {
-        let own = b.load(positions, at);
-        let end = b.max(own, before[0]);
-        b.store(end, positions, at);
-        smallvec![end]
-    });
 }
 
 /// A row of numbers for each task.

@@ -177,7 +177,7 @@ impl<'l> Walker<'l> {
 fn search(b: &mut Builder<'_>, levels: &Levels, level: usize, range: [Value; 2], wanted: Value) -> Value {
     let ([start, end], key) = (range, |b: &mut Builder<'_>, position| levels.coordinate(b, level, position));
     if level == 0 {
-        return bisect(b, range, wanted, key);
+        return b.bisect(range, wanted, key);
     }
     // In a banded matrix, most rows lie wholly on one side.
     let is_before = |b: &mut Builder<'_>, position| {
@@ -187,24 +187,7 @@ fn search(b: &mut Builder<'_>, levels: &Levels, level: usize, range: [Value; 2],
     Flag::When(b.compare(Ult, start, end)).then_or(b, start, |b| {
         is_before(b, start).then_or(b, start, |b| {
             let last = b.sub(end, 1);
-            is_before(b, last).not(b).then_or(b, end, |b| bisect(b, [start, last], wanted, key))
+            is_before(b, last).not(b).then_or(b, end, |b| b.bisect([start, last], wanted, key))
         })
     })
-}
-
-/// The first number in `range` whose `key`, which never falls, is at least `wanted`; or else the end.
-pub fn bisect<'a>(
-    b: &mut Builder<'a>,
-    range: [Value; 2],
-    wanted: Value,
-    key: impl FnOnce(&mut Builder<'a>, Value) -> Value,
-) -> Value {
-    let halve = |b: &mut Builder<'a>, range: &[Value]| {
-        let sum = b.add(range[0], range[1]);
-        let middle = b.div(sum, 2);
-        let (found, following) = (key(b, middle), b.add(middle, 1));
-        let is_before = b.compare(Ult, found, wanted);
-        smallvec![b.select(is_before, following, range[0]), b.select(is_before, range[1], middle)]
-    };
-    b.repeat_while(&range, |b, range| b.compare(Ult, range[0], range[1]), halve)[0]
 }

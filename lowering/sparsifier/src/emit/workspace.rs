@@ -46,8 +46,7 @@ impl Workspace {
         while layers.is_empty()
             || layers.len() < MOST_LAYERS && b.constant_i64(length).is_none_or(|words| words > 4)
         {
-            let padded = b.add(length, WORD_BITS - 1);
-            length = b.div(padded, WORD_BITS);
+            length = b.div_up(length, WORD_BITS);
             layers.push(match layers.is_empty() {
                 true => filled(b, target, length, empty),
                 false => b.allocate_zeros(Type::I64, length),

@@ -42,6 +42,75 @@ fn results_do_not_depend_on_the_thread_count() {
     assert_eq!((&one, &one), (&two, &seven));
 }
 
+#[test]
+fn the_pipeline_s_options_choose_vectors_and_the_order_of_sums() {
+    // Added one after another, each of the ones is too small to change the sum.
+    let terms = format!("16777216.0{}", ", 1.0".repeat(31));
+    let program = format!(
+        "!T = tensor<1xf32, #sparse_tensor.encoding<{{ map = (i) -> (i : compressed) }}>>
+         func.func @main() -> f32 {{
+           %one = arith.constant dense<1.0> : tensor<1xf32>
+           %a = sparse_tensor.convert %one : tensor<1xf32> to !T
+           %x = arith.constant dense<[{terms}]> : tensor<32xf32>
+           %zero = arith.constant dense<0.0> : tensor<f32>
+           %total = linalg.generic {{
+               indexing_maps = [affine_map<(i, k) -> (i)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> ()>],
+               iterator_types = [\"reduction\", \"reduction\"]
+             }} ins(%a, %x : !T, tensor<32xf32>) outs(%zero : tensor<f32>) {{
+             ^bb0(%factor: f32, %term: f32, %before: f32):
+               %product = arith.mulf %factor, %term : f32
+               %after = arith.addf %before, %product : f32
+               linalg.yield %after : f32
+           }} -> tensor<f32>
+           %sum = tensor.extract %total[] : tensor<f32>
+           %first = arith.constant 16777216.0 : f32
+           %rest = arith.subf %sum, %first : f32
+           return %rest : f32
+         }}"
+    );
+    let lowered = |options: &str| succeed(&["opt", &format!("--sparsifier={options}")], &program);
+    let rest = |options: &str| succeed(&["run"], &lowered(options)).trim().parse::<f32>().unwrap();
+    assert!(lowered("vl=4").contains("vector<8xf32>") && !lowered("").contains("vector<8xf32>"));
+    assert!(rest("vl=4") > 0.0);
+    assert_eq!(rest("vl=4 reassociate-fp-reductions=false"), 0.0);
+}
+
+#[test]
+fn an_operand_that_is_written_through_a_view_is_converted_on_each_run() {
+    assert_eq!(succeed(&["run"], include_str!("written_in_loop.mlir")), "599\n");
+}
+
+/// With many columns, a compressed top level is packed from a list, and otherwise by counting.
+#[test]
+fn a_matrix_is_transposed_into_either_top_level() {
+    for (columns, top) in [(5, "dense"), (5, "compressed"), (500, "compressed")] {
+        let ty = |levels: &str| {
+            format!(
+                "tensor<3x{columns}xi32, #sparse_tensor.encoding<{{ map = (i, j) -> ({levels}), posWidth = 8 }}>>"
+            )
+        };
+        let (rows, wanted) = (ty("i : dense, j : compressed"), ty(&format!("j : {top}, i : compressed")));
+        let printed = |first: &str| {
+            let program = format!(
+                "func.func @main() {{
+                   %dense = arith.constant sparse<[[0, 1], [0, 4], [2, 1], [2, 3]], [1, 2, 3, 4]> : tensor<3x{columns}xi32>
+                   %first = call @store(%dense) : (tensor<3x{columns}xi32>) -> {first}
+                   %second = sparse_tensor.convert %first : {first} to {wanted}
+                   sparse_tensor.print %second : {wanted}
+                   return
+                 }}
+                 func.func @store(%dense: tensor<3x{columns}xi32>) -> {first} {{
+                   %stored = sparse_tensor.convert %dense : tensor<3x{columns}xi32> to {first}
+                   return %stored : {first}
+                 }}"
+            );
+            succeed(&["run"], &program)
+        };
+        assert!(printed(&wanted).contains("values : ( 1, 3, 4, 2 )"));
+        assert_eq!(printed(&rows), printed(&wanted));
+    }
+}
+
 /// Each format of a matrix, in products from either side, once and in a loop.
 #[test]
 fn tuned_products_give_the_dense_answer() {
