@@ -11,6 +11,7 @@ mod lanes;
 #[expect(unsafe_code, reason = "it unmaps generated code")]
 mod native;
 mod object;
+mod placement;
 mod symbols;
 mod tuning;
 
@@ -52,14 +53,19 @@ fn compile_units(
             tuning::optimize(context, isa, small).map_err(failed)?;
         }
         context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
-        let buffer = &context.compiled_code().expect("the function was compiled").buffer;
+        let code = context.compiled_code().expect("the function was compiled");
+        let buffer = &code.buffer;
         let relocations =
             buffer.relocs().iter().map(|at| ModuleReloc::from_mach_reloc(at, &context.func, unit.id));
-        Ok(Body {
+        let mut body = Body {
             alignment: buffer.alignment.into(),
             bytes: buffer.data().to_vec(),
             relocations: relocations.collect(),
-        })
+        };
+        if opt_level > 0 && cfg!(target_arch = "x86_64") {
+            placement::shift_loops(&mut body, code);
+        }
+        Ok(body)
     };
     // The largest go first, so that no thread is left with one at the end.
     let mut jobs: Vec<_> = units.iter().enumerate().collect();
@@ -81,6 +87,8 @@ fn host(is_position_independent: bool) -> Result<OwnedTargetIsa> {
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // For `i128` arguments and results.
         ("enable_llvm_abi_extensions", "true"),
+        // For `placement`.
+        ("machine_code_cfg_info", "true"),
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
     ] {
