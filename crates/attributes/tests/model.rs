@@ -174,11 +174,6 @@ fn elements_are_read_and_rearranged() {
         elements.map(Type::I1, |value| Some(Attr::bool(value.as_i64()? != 0))),
         Some(attr("dense<true> : tensor<2x3xi1>"))
     );
-    let ones = Attr::number(elements.ty(), 1).unwrap().as_elements().unwrap();
-    assert_eq!(
-        ones.zip_map(elements, Type::I8, |a, b| Some(Attr::integer(Type::I8, a.as_i64()? - b.as_i64()?))),
-        Some(attr("dense<[[0, -1, -2], [-3, -4, 7]]> : tensor<2x3xi8>"))
-    );
 
     let sparse = attr("sparse<[[0, 1], [1, 0]], [5.0, 6.0]> : tensor<2x2xf32>");
     assert_eq!(sparse.element_at(&[1, 0]), Some(Attr::f32(6.0)));

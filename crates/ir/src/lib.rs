@@ -48,7 +48,7 @@ pub use handles::{Block, BodyId, Op, Region, Use, Value, Values};
 pub use location::{Location, Position};
 pub use module::Ir;
 pub use resources::{Blob, Resource, ResourceGroup, Resources};
-pub use symbols::{SymbolUse, Visibility};
+pub use symbols::Visibility;
 pub use terrace_attributes::*;
 pub use verify::{verifier_memo, with_verifier_memos};
 pub use view::{Definition, Run, types_of};

@@ -87,15 +87,6 @@ impl Visibility {
     }
 }
 
-/// A symbol reference among the attributes of an op.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct SymbolUse {
-    /// The op that holds the reference.
-    pub user: Op,
-    /// The reference.
-    pub reference: Attr,
-}
-
 impl Op {
     /// The name of the symbol that this op defines.
     pub fn symbol_name(self, ir: &Ir) -> Option<Name> {
@@ -184,20 +175,6 @@ impl Op {
             let tables = tables.take(1 + usize::from(self.has(ir, Traits::SymbolTable)));
             tables.filter_map(|table| table.resolve_in_table(ir, reference)).for_each(&mut visit);
         });
-    }
-
-    /// The references in this op's regions, without entering nested symbol tables.
-    ///
-    /// `None` if an unregistered op there might be a symbol table, so that the answer is not known.
-    pub fn symbol_uses_inside(self, ir: &Ir) -> Option<Vec<SymbolUse>> {
-        let mut uses = Vec::new();
-        for user in self.pre_order_where(ir, |op| op == self || !op.has(ir, Traits::SymbolTable)).skip(1) {
-            if user.has(ir, Traits::Unregistered) && user.region_count(ir) == 1 {
-                return None;
-            }
-            user.for_each_symbol_reference(ir, |reference| uses.push(SymbolUse { user, reference }));
-        }
-        Some(uses)
     }
 }
 

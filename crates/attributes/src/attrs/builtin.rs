@@ -158,11 +158,6 @@ impl Attr {
         Attr::widened_array(Type::I32, values)
     }
 
-    /// `array<i1: values>`.
-    pub fn bool_array(values: &[bool]) -> Attr {
-        Attr::widened_array(Type::I1, values)
-    }
-
     fn widened_array(element: Type, values: &[impl Copy + Into<i64>]) -> Attr {
         let words: SmallVec<[i64; 8]> = values.iter().map(|&value| value.into()).collect();
         Attr::dense_array(element, &words)
@@ -280,15 +275,6 @@ impl Attr {
     pub fn as_dense_array(self) -> Option<&'static [i64]> {
         match *self.kind() {
             AttrKind::DenseArray { words, .. } => Some(words),
-            _ => None,
-        }
-    }
-
-    /// The words of `array<wanted: ..>`.
-    #[inline]
-    pub fn as_dense_array_of(self, wanted: Type) -> Option<&'static [i64]> {
-        match *self.kind() {
-            AttrKind::DenseArray { element, words } if element == wanted => Some(words),
             _ => None,
         }
     }

@@ -189,22 +189,6 @@ impl Elements {
         Some(Attr::dense_from_attrs(self.ty.with_element(element), &values))
     }
 
-    /// [`map`](Self::map) over the pairs of elements of two attributes. `None` if their shapes differ.
-    pub fn zip_map(
-        self,
-        other: Elements,
-        element: Type,
-        mut combine: impl FnMut(Attr, Attr) -> Option<Attr>,
-    ) -> Option<Attr> {
-        if self.ty.shape() != other.ty.shape() {
-            return None;
-        }
-        let count = if self.splat { other.stored_len() } else { self.len };
-        let values: Vec<Attr> =
-            (0..count).map(|at| combine(self.value(at), other.value(at))).collect::<Option<_>>()?;
-        Some(Attr::dense_from_attrs(self.ty.with_element(element), &values))
-    }
-
     /// The attribute of type `ty` whose elements are those of this one at `positions`.
     ///
     /// `None` if a position is out of bounds, or their number or the element type does not suit `ty`.

@@ -219,11 +219,6 @@ impl OpParser<'_> {
         self.draft.name_offset
     }
 
-    /// How many results the text names before the `=`.
-    pub fn named_result_count(&self) -> usize {
-        self.draft.named_results
-    }
-
     /// Sets a group of operands.
     #[inline]
     pub fn set_operands(&mut self, field: Field, operands: &[ValueRef]) {
