@@ -135,10 +135,10 @@ impl Cluster {
     fn merge(self, b: &mut Builder<'_>) -> Option<Block> {
         let (&leader, others) = self.blocks.split_first().filter(|(_, others)| !others.is_empty())?;
         if !self.differences.is_empty() {
-            if !self.blocks.iter().all(|&block| has_known_branches(b, block)) {
-                return None;
-            }
-            self.pass_differences(b);
+            self.blocks
+                .iter()
+                .all(|&block| has_known_branches(b, block))
+                .then(|| self.pass_differences(b))??;
         }
         others.iter().for_each(|&block| b.replace_block_uses(block, leader));
         b.erase_blocks(others);
@@ -146,12 +146,16 @@ impl Cluster {
     }
 
     /// Gives the first block an argument for each distinct difference, and has all branches fill them.
-    fn pass_differences(&self, b: &mut Builder<'_>) {
+    ///
+    /// Fails and changes nothing if an op refuses an argument, as one does that needs a constant.
+    fn pass_differences(&self, b: &mut Builder<'_>) -> Option<()> {
         let ops: Vec<Vec<Op>> = self.blocks.iter().map(|block| block.ops(b).collect()).collect();
         let mut arguments: FxHashMap<Values, Value> = FxHashMap::default();
         let mut passed = vec![Values::new(); ops.len()];
+        let (old_count, mut replaced) = (self.blocks[0].argument_count(b), Vec::new());
         for &(position, index) in &self.differences {
             let values: Values = ops.iter().map(|ops| ops[position].operand(b, index)).collect();
+            replaced.push((Use { op: ops[0][position], index }, values[0]));
             let argument = *arguments.entry(values).or_insert_with_key(|values| {
                 passed.iter_mut().zip(values).for_each(|(passed, &value)| passed.push(value));
                 b.location = values[0].location(b);
@@ -159,13 +163,25 @@ impl Cluster {
             });
             b.set_operand(ops[0][position], index, argument);
         }
+        if !replaced.chunk_by(|one, next| one.0.op == next.0.op).all(|uses| accepts_operands(b, uses[0].0.op))
+        {
+            replaced.into_iter().for_each(|(one, value)| b.set_operand(one.op, one.index, value));
+            b.erase_arguments(self.blocks[0], |position| position >= old_count);
+            return None;
+        }
         for (block, passed) in self.blocks.iter().zip(passed) {
             for edge in block.uses(b).collect::<Vec<_>>() {
                 let branch = edge.op.interface::<dyn Branch>(b).expect("the branches are known");
                 branch.append_forwarded(b, edge.index, &passed);
             }
         }
+        Some(())
     }
+}
+
+/// A branch is not asked, since it may lead to the block whose new arguments it does not fill yet.
+fn accepts_operands(ir: &Ir, op: Op) -> bool {
+    op.successor_count(ir) > 0 || op.def(ir).verifiers.iter().all(|check| check(op, ir).is_ok())
 }
 
 /// A branch cannot pass on its own result.
