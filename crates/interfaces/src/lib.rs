@@ -22,7 +22,7 @@ mod function;
 mod hoisting;
 mod in_parallel;
 mod inliner;
-mod limited_constants;
+mod limited_operands;
 mod loop_like;
 mod memory_slot;
 mod mixed;
@@ -51,7 +51,7 @@ pub use function::{FunctionLike, SignatureAttributes, SignaturePart};
 pub use hoisting::{ConstantHoisting, constant_region};
 pub use in_parallel::{InParallel, ParallelCombining};
 pub use inliner::{ALWAYS_INLINE, Inliner};
-pub use limited_constants::LimitedConstants;
+pub use limited_operands::LimitedOperands;
 pub use loop_like::LoopLike;
 pub use memory_slot::{
     DestructurableAccessor, DestructurableAllocation, DestructurableSlot, Disposal, MemorySlot,

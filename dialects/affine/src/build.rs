@@ -4,7 +4,6 @@
 
 use terrace_api::prelude::*;
 
-use crate::verify::varying_symbol;
 use crate::{AppliedMap, ApplyOp, MapOp, MinOp};
 
 impl MapOp {
@@ -61,7 +60,7 @@ fn compute(b: &mut Builder<'_>, mut applied: AppliedMap) -> MapOp {
 
 /// Replaces `op` by a valid op, if a value that varies with a loop has taken the place of one of its symbols.
 pub(crate) fn mend_symbols(b: &mut Builder<'_>, op: ApplyOp) -> Option<()> {
-    varying_symbol(op, b)?;
+    op.refused_operands(b).first()?;
     (b.point, b.location) = (InsertPoint::before(op), op.location(b));
     let mended = compute(b, op.applied_map(b));
     b.replace_op_with(op, mended);

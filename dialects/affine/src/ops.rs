@@ -21,7 +21,7 @@ ops! { dialect "affine";
     }
     /// Gives the only result of a map.
     ApplyOp = "apply" {
-        family(MapOp) verify(verify::apply) fold(fold::apply)
+        family(MapOp) implements(LimitedOperands) verify(verify::apply) fold(fold::apply)
         patterns(patterns::simplify::<MapOp>, patterns::mend_varying_product)
     }
     /// Gives the least result of a map.

@@ -42,18 +42,26 @@ fn inputs(op: Op, ir: &Ir, map: AffineMap, operands: impl ExactSizeIterator<Item
         .try_for_each(|(value, input)| if input < dims { dim(op, ir, value) } else { symbol(op, ir, value) })
 }
 
-/// Outside loop nests these ops compute on any index, so only a dimension passed off as a symbol is refused.
 pub fn apply(op: ApplyOp, ir: &Ir) -> Result {
     let map = op.map(ir);
     operand_count(map, op.operand_count(ir))?;
     ensure!(map.results().len() == 1, "its map must have one result, but has {}", map.results().len());
-    varying_symbol(op, ir).map_or(Ok(()), |value| Err(misuse(ir, value, SYMBOL_RULE)))
+    Ok(())
 }
 
-/// A dimension that `op` takes as a symbol.
-pub fn varying_symbol(op: ApplyOp, ir: &Ir) -> Option<Value> {
-    let mut symbols = op.operands_in(ir, op.map(ir).dims() as usize..op.operand_count(ir));
-    symbols.find(|&value| role_at(ir, value, op.into()) == Role::Dim)
+/// Outside loop nests the op computes on any index, so only a dimension passed off as a symbol is refused.
+impl LimitedOperands for ApplyOp {
+    fn limited_operands_field(&self) -> Field {
+        MapOp::MAP_OPERANDS
+    }
+
+    fn check_operand(&self, ir: &Ir, operand: Use) -> Result {
+        let (value, is_symbol) = (operand.value(ir), operand.index >= self.map(ir).dims() as usize);
+        if is_symbol && role_at(ir, value, operand.op) == Role::Dim {
+            return Err(misuse(ir, value, SYMBOL_RULE));
+        }
+        Ok(())
+    }
 }
 
 pub fn min_max(op: MapOp, ir: &Ir) -> Result {

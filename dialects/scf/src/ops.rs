@@ -86,7 +86,7 @@ ops! { dialect "scf";
             steps: variadic exactly(Type::INDEX), inits: variadic ANY_TYPE
         )
         results(outputs: variadic ANY_TYPE) regions(body: One) terminator(ReduceOp)
-        traits(RecursiveMemoryEffects, AutomaticAllocationScope) implements(RegionBranch, LoopLike, LimitedConstants)
+        traits(RecursiveMemoryEffects, AutomaticAllocationScope) implements(RegionBranch, LoopLike, LimitedOperands)
         syntax(syntax::parse_parallel, syntax::print_parallel) verify(verify::parallel)
         patterns(
             grid::drop_parallel_dimensions, grid::merge_nested_parallel

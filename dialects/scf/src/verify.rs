@@ -71,12 +71,13 @@ pub fn parallel(op: ParallelOp, ir: &Ir) -> Result {
     }
 }
 
-impl LimitedConstants for ParallelOp {
+impl LimitedOperands for ParallelOp {
     fn limited_operands_field(&self) -> Field {
         Self::STEPS
     }
 
-    fn check_constant(&self, _: &Ir, step: i64) -> Result {
+    fn check_operand(&self, ir: &Ir, operand: Use) -> Result {
+        let Some(step) = ir.constant_i64(operand.value(ir)) else { return Ok(()) };
         ensure!(step > 0, "its steps must be positive, but one is {step}");
         Ok(())
     }

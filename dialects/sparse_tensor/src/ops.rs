@@ -110,7 +110,7 @@ ops! { dialect "sparse_tensor";
     /// The size of a level.
     LevelSizeOp = "lvl" {
         operands(source: SPARSE_TENSOR, level: exactly(Type::INDEX)) results(result: exactly(Type::INDEX))
-        traits(NoMemoryEffect) implements(ConditionallySpeculatable, LimitedConstants) fold(fold::level_size)
+        traits(NoMemoryEffect) implements(ConditionallySpeculatable, LimitedOperands) fold(fold::level_size)
         format(attr_dict source "," level ":" type(source))
     }
     /// Translates the coordinates of an entry between dimensions and levels.
@@ -153,7 +153,7 @@ ops! { dialect "sparse_tensor";
     PushBackOp = "push_back" {
         operands(size: exactly(Type::INDEX), buffer: BUFFER, value: ANY_TYPE, count: optional exactly(Type::INDEX))
         attributes(inbounds: UnitAttr) results(new_buffer: BUFFER, new_size: exactly(Type::INDEX))
-        same_type(buffer, new_buffer) derive(value = Type::element_type(buffer)) implements(LimitedConstants)
+        same_type(buffer, new_buffer) derive(value = Type::element_type(buffer)) implements(LimitedOperands)
         result_names(syntax::name_grown_buffer)
         format(
             ("inbounds" inbounds^)? size "," buffer "," value ("," count^)? attr_dict ":"
@@ -188,7 +188,7 @@ ops! { dialect "sparse_tensor";
     SortOp = "sort" {
         operands(count: exactly(Type::INDEX), records: KEY_BUFFER, companions: variadic BUFFER)
         attributes(perm_map: AffineMapAttr, ny: optional IndexAttr, algorithm: SortAlgorithm)
-        implements(LimitedConstants) verify(storage::sort)
+        implements(LimitedOperands) verify(storage::sort)
         format(
             algorithm count "," records ("jointly" companions^)? attr_dict ":"
             type(records) ("jointly" type(companions)^)?

@@ -134,12 +134,13 @@ pub fn set_specifier(op: SetSpecifierOp, ir: &Ir) -> Result {
     specifier_entry(op.specifier(ir).ty(ir), op.specifier_kind(ir), op.level(ir))
 }
 
-impl LimitedConstants for PushBackOp {
+impl LimitedOperands for PushBackOp {
     fn limited_operands_field(&self) -> Field {
         Self::COUNT
     }
 
-    fn check_constant(&self, _: &Ir, count: i64) -> Result {
+    fn check_operand(&self, ir: &Ir, operand: Use) -> Result {
+        let Some(count) = ir.constant_i64(operand.value(ir)) else { return Ok(()) };
         ensure!(count >= 1, "must append at least one value, but appends {count}");
         Ok(())
     }
@@ -161,12 +162,13 @@ pub fn sort(op: SortOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-impl LimitedConstants for SortOp {
+impl LimitedOperands for SortOp {
     fn limited_operands_field(&self) -> Field {
         Self::COUNT
     }
 
-    fn check_constant(&self, ir: &Ir, count: i64) -> Result {
+    fn check_operand(&self, ir: &Ir, operand: Use) -> Result {
+        let Some(count) = ir.constant_i64(operand.value(ir)) else { return Ok(()) };
         let holds = |buffer: Value, width: i128| {
             let (ty, wanted) = (buffer.ty(ir), i128::from(count).saturating_mul(width));
             let is_enough = ty.element_count().is_none_or(|size| i128::from(size) >= wanted);

@@ -78,12 +78,13 @@ pub fn concatenate(op: ConcatenateOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-impl LimitedConstants for LevelSizeOp {
+impl LimitedOperands for LevelSizeOp {
     fn limited_operands_field(&self) -> Field {
         Self::LEVEL
     }
 
-    fn check_constant(&self, ir: &Ir, level: i64) -> Result {
+    fn check_operand(&self, ir: &Ir, operand: Use) -> Result {
+        let Some(level) = ir.constant_i64(operand.value(ir)) else { return Ok(()) };
         in_range("level", level, format_of(self.source(ir).ty(ir))?.levels.len()).map(drop)
     }
 }
