@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::cases::{Case, Input, Work};
@@ -22,7 +22,7 @@ pub struct Times {
     pub library: Option<Duration>,
     pub mlir: Option<Duration>,
     /// What MLIR's tool takes to print its version, which a caller of its library does not pay.
-    pub mlir_start: Duration,
+    pub mlir_start: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,23 +30,20 @@ enum Runner {
     Command,
     Library,
     Mlir,
+    /// Timed in each round, since a small input costs less than the machine's speed drifts.
+    MlirStart,
 }
 
 /// An installation of MLIR.
 struct Mlir {
-    opt: Tool,
-    translate: Tool,
-    runner: Tool,
+    opt: PathBuf,
+    translate: PathBuf,
+    runner: PathBuf,
     runtime: PathBuf,
     /// [`READER`], lowered beforehand.
     reader: PathBuf,
     /// What that took, which `terrace run` does each time.
     lowering_time: Duration,
-}
-
-struct Tool {
-    program: PathBuf,
-    start: Duration,
 }
 
 pub struct Bench<'a> {
@@ -60,29 +57,23 @@ impl Mlir {
     /// The other tools and the libraries are found from where `opt` really is.
     fn beside(opt: &Path, scratch: &Path, settings: &Settings) -> Result<Self> {
         let opt = opt.canonicalize().map_err(|cause| format!("cannot find {}: {cause}", opt.display()))?;
-        let best_time = |command: &mut Command| {
-            (0..10).try_fold(Duration::MAX, |best, _| {
-                process::succeed(command.stdout(Stdio::null())).map(|run| best.min(settings.time_of(&run)))
-            })
-        };
-        let tool = |program: PathBuf| -> Result<Tool> {
-            let start = best_time(Command::new(&program).arg("--version"))?;
-            Ok(Tool { program, start })
-        };
-        let reader = scratch.join("reader.mlir");
-        let lowering_time = best_time(Command::new(&opt).args([READER, "--sparsifier", "-o"]).arg(&reader))?;
+        let (reader, mut lowering_time) = (scratch.join("reader.mlir"), Duration::MAX);
+        for _ in 0..settings.runs {
+            let run = process::succeed(Command::new(&opt).args([READER, "--sparsifier", "-o"]).arg(&reader))?;
+            lowering_time = lowering_time.min(settings.time_of(&run));
+        }
         Ok(Self {
-            translate: tool(opt.with_file_name("mlir-translate"))?,
-            runner: tool(opt.with_file_name("mlir-runner"))?,
+            translate: opt.with_file_name("mlir-translate"),
+            runner: opt.with_file_name("mlir-runner"),
             runtime: opt
                 .with_file_name(format!("../lib/libmlir_c_runner_utils{}", std::env::consts::DLL_SUFFIX)),
-            opt: tool(opt)?,
+            opt,
             reader,
             lowering_time,
         })
     }
 
-    fn tool(&self, work: Work) -> Option<&Tool> {
+    fn tool(&self, work: Work) -> Option<&Path> {
         match work {
             Work::Opt(_) | Work::Passes(_) => Some(&self.opt),
             Work::Translate(_) => Some(&self.translate),
@@ -106,21 +97,20 @@ impl<'a> Bench<'a> {
     /// Times `case` on about `ops` ops, in at most `rounds` rounds. `label` names the input's file.
     pub fn measure(&self, case: &Case, label: &str, ops: usize, rounds: usize) -> Result<Times> {
         let input = self.write_input(case, label, ops)?;
-        let peer = self.mlir.as_ref().and_then(|mlir| mlir.tool(case.work));
-        let mut times =
-            Times { mlir_start: peer.map_or(Duration::ZERO, |tool| tool.start), ..Times::default() };
+        let mut times = Times::default();
         let (start, mut expected) = (Instant::now(), None);
         for round in (0..rounds).take_while(|&round| round == 0 || start.elapsed() < PATIENCE) {
             let runners = [
                 (Runner::Command, &mut times.command),
                 (Runner::Library, &mut times.library),
                 (Runner::Mlir, &mut times.mlir),
+                (Runner::MlirStart, &mut times.mlir_start),
             ];
             for (runner, best) in runners {
                 let Some(command) = self.command(runner, case.work, &input)? else { continue };
                 let (time, outcome) = self.time(runner, command)?;
                 *best = Some(best.map_or(time, |best| best.min(time)));
-                if round > 0 {
+                if round > 0 || matches!(runner, Runner::MlirStart) {
                     continue;
                 }
                 let evidence = case.agreement.evidence(&outcome, &self.terrace);
@@ -135,7 +125,8 @@ impl<'a> Bench<'a> {
         }
         if let (Work::ReadSparse, Some(mlir)) = (case.work, &self.mlir) {
             times.mlir = times.mlir.map(|time| time + mlir.lowering_time);
-            times.mlir_start += mlir.opt.start;
+            // Two tools start.
+            times.mlir_start = times.mlir_start.map(|time| 2 * time);
         }
         if self.settings.kept_folder.is_none() {
             fs::remove_file(input)?;
@@ -182,11 +173,12 @@ impl<'a> Bench<'a> {
         }
         let mut command = match runner {
             Runner::Command => Command::new(&self.terrace),
+            Runner::Library | Runner::MlirStart if self.settings.is_busy => return Ok(None),
             // In a debug build of this program, the library is not optimised either.
-            Runner::Library if self.settings.is_busy || cfg!(debug_assertions) => return Ok(None),
+            Runner::Library if cfg!(debug_assertions) => return Ok(None),
             Runner::Library => library::command(&self.clock())?,
-            Runner::Mlir => match self.mlir.as_ref().and_then(|mlir| mlir.tool(work)) {
-                Some(tool) => Command::new(&tool.program),
+            Runner::Mlir | Runner::MlirStart => match self.mlir.as_ref().and_then(|mlir| mlir.tool(work)) {
+                Some(tool) => Command::new(tool),
                 None => return Ok(None),
             },
         };
@@ -196,6 +188,7 @@ impl<'a> Bench<'a> {
                 .args(["--entry-point-result=void", "--shared-libs"])
                 .arg(&mlir.runtime),
             (Runner::Mlir, _) => command.args(arguments),
+            (Runner::MlirStart, _) => command.arg("--version"),
             _ => command.arg(subcommand).args(arguments),
         };
         command.env("TENSOR0", input);

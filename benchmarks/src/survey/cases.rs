@@ -200,7 +200,7 @@ const TENSOR_PASSES: &[Case] = &[
         through(Sample("tensors"), &["opt --convert-elementwise-to-linalg"]).over(4),
     ),
     pass("--linalg-generalize-named-ops", LAYERS),
-    pass("--normalize-memrefs", printed(Sample("layouts")).over(4)).by(Count("memref<4x4xf32>")),
+    pass("--normalize-memrefs", printed(Sample("layouts")).over(20)).by(Count("memref<4x4xf32>")),
     pass("--one-shot-bufferize=bufferize-function-boundaries", LAYERS).by(Count("memref.alloc")),
     pass("--sparsification", SPARSE.over(10)).by(Count("scf.while")),
     pass("--sparsifier", SPARSE.over(20)).by(Count("llvm.func @dot")),

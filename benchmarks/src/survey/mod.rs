@@ -36,7 +36,7 @@ impl Row {
     fn speed_ups(&self) -> [Option<f64>; 4] {
         let command = |times: Times| Some(times.mlir?.div_duration_f64(times.command?));
         let library =
-            |times: Times| Some(times.mlir?.checked_sub(times.mlir_start)?.div_duration_f64(times.library?));
+            |times: Times| Some(times.mlir?.checked_sub(times.mlir_start?)?.div_duration_f64(times.library?));
         [command(self.small), command(self.large), library(self.small), library(self.large)]
     }
 }
