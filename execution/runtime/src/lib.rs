@@ -19,7 +19,6 @@ mod libraries;
 mod memref;
 #[allow(unsafe_code, reason = "calls C's stdio")]
 mod output;
-#[allow(unsafe_code, reason = "calls the system's scheduler")]
 mod placement;
 #[allow(unsafe_code, reason = "runs generated code on other threads")]
 mod pool;

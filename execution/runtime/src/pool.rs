@@ -10,8 +10,8 @@ use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
-use std::sync::{LazyLock, Mutex, Once};
-use std::thread::{self, JoinHandle};
+use std::sync::{LazyLock, Mutex, Once, mpsc};
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use crate::placement::Placement;
@@ -71,7 +71,7 @@ impl Share {
 }
 
 struct Helper {
-    handle: JoinHandle<()>,
+    thread: Thread,
     placement: Placement,
 }
 
@@ -126,8 +126,7 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
         return (0..count).for_each(|number| unsafe { task(data, number) });
     };
     if HAS_FORKED.load(Relaxed) && HAS_FORKED.swap(false, Relaxed) {
-        // Dropping a handle would touch a thread that this process does not have.
-        std::mem::forget(std::mem::take(&mut *helpers));
+        helpers.clear();
     }
     // If the system grants no more threads, the caller steals their shares.
     while helpers.len() + 1 < threads
@@ -144,9 +143,9 @@ pub unsafe extern "C" fn run_tasks(task: Task, data: *const c_void, count: isize
             let [start, end] = [index, index + 1].map(|edge| (count * edge / threads) as u64);
             share.0.0.store(end << 32 | start, Release);
         }
-        for Helper { handle, placement } in helpers.iter_mut().take(threads - 1) {
-            placement.avoid_this_core(handle);
-            handle.thread().unpark();
+        for Helper { thread, placement } in helpers.iter_mut().take(threads - 1) {
+            placement.avoid_this_core();
+            thread.unpark();
         }
         work(0);
         wait_until(|| job.unfinished.load(Acquire) == 0, || thread::sleep(PATIENCE / 10));
@@ -160,14 +159,16 @@ fn start_helper(index: usize) -> Option<Helper> {
     static WATCH_FOR_FORKS: Once = Once::new();
     // SAFETY: the handler only sets a flag.
     WATCH_FOR_FORKS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(note_fork)) });
+    let (introduce, introduction) = mpsc::channel();
     let serve = move || {
+        introduce.send(Helper { thread: thread::current(), placement: Placement::of_this_thread() }).ok();
         loop {
             wait_until(|| !SHARES[index].is_empty(), thread::park);
             work(index);
         }
     };
-    let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
-    started.ok().map(|handle| Helper { handle, placement: Placement::default() })
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).ok()?;
+    introduction.recv().ok()
 }
 
 /// Does tasks until none is left to begin.
