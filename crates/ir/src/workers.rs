@@ -48,8 +48,8 @@ impl Ir {
     pub fn is_worth_threads(&self, ops: impl IntoIterator<Item = Op>) -> bool {
         let sizes = ops.into_iter().map(|op| op.size_estimate(self));
         let (total, largest) = sizes.fold((0, 0), |(total, largest), size| (total + size, size.max(largest)));
-        // Each thread starts by copying the table of bodies.
-        let least = OPS_WORTH_THREADS.max(self.bodies.len());
+        // Each thread starts by copying the table of bodies, and an entry costs much less than an op.
+        let least = OPS_WORTH_THREADS.max(self.bodies.len() / 2);
         total >= least && total - largest >= total / 8 && self.context().uses_threads()
     }
 
