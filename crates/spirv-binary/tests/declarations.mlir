@@ -67,3 +67,10 @@ spirv.module Logical Vulkan requires #spirv.vce<v1.3, [TensorsARM], []> {
     spirv.ReturnValue %zeros : !spirv.arm.tensor<2x3xi32>
   }
 }
+
+// -----
+
+// What a member's decoration refers to is declared before its struct.
+spirv.module Logical GLSL450 requires #spirv.vce<v1.4, [Shader, Linkage], []> {
+  spirv.GlobalVariable @scoped : !spirv.ptr<!spirv.struct<(f32 [UniformId=2 : i32])>, Private>
+}

@@ -36,9 +36,24 @@ fn parameters_of(value: Attr) -> Vec<Attr> {
     }
 }
 
+fn takes_ids(decoration: Decoration) -> bool {
+    let grammar = GrammarEnum::of::<Decoration>().parameters(decoration.value() as u32);
+    grammar.first().is_some_and(|first| first.kind.is_value())
+}
+
 impl Writer<'_> {
     pub fn name(&mut self, id: u32, name: Name) -> Result {
         self.sections.names.add(Opcode::Name, &[&[id], &text_words(name.bytes())?])
+    }
+
+    fn parameter_ids(&mut self, parameters: &[Attr]) -> Result<Vec<u32>> {
+        parameters.iter().map(|&parameter| self.id_ahead(Wanted::of_attr(parameter)?)).collect()
+    }
+
+    /// Declares the types and constants that a decoration refers to, which must come before a declaration that has it.
+    pub fn declare_parameters(&mut self, decoration: Decoration, value: Option<Attr>) -> Result {
+        let value = value.filter(|_| takes_ids(decoration));
+        value.map_or(Ok(()), |value| self.parameter_ids(&parameters_of(value)).map(drop))
     }
 
     /// Adds one decoration.
@@ -50,10 +65,10 @@ impl Writer<'_> {
         parameters: &[Attr],
     ) -> Result {
         let grammar = GrammarEnum::of::<Decoration>().parameters(decoration.value() as u32);
-        let takes_ids = grammar.first().is_some_and(|first| first.kind.is_value());
+        let takes_ids = takes_ids(decoration);
         let takes_text = !grammar.is_empty() && grammar.iter().all(|operand| operand.kind == Kind::Text);
         let words = if takes_ids {
-            parameters.iter().map(|&parameter| self.id_ahead(Wanted::of_attr(parameter)?)).collect()
+            self.parameter_ids(parameters)
         } else {
             self.operand_words(&grammar, [], parameters)
         };
@@ -89,6 +104,10 @@ impl Writer<'_> {
         parameters.chunks(count).try_for_each(|chunk| self.decorate(id, member, decoration, chunk))
     }
 
+    pub fn decoration_named(&mut self, key: Name) -> Option<Decoration> {
+        *self.decoration_keys.entry(key).or_insert_with(|| Decoration::from_attribute_name(&key.as_str()))
+    }
+
     /// Adds those of `attributes` that are decorations. One that has a dialect's prefix is not for a binary, and with
     /// `is_strict` any other is an error.
     pub fn decorate_by_attributes(
@@ -98,11 +117,7 @@ impl Writer<'_> {
         is_strict: bool,
     ) -> Result {
         for &(key, value) in attributes {
-            let decoration = self
-                .decoration_keys
-                .entry(key)
-                .or_insert_with(|| Decoration::from_attribute_name(&key.as_str()));
-            match (*decoration, id) {
+            match (self.decoration_named(key), id) {
                 (Some(decoration), Some(id)) => self.decorate_with(id, None, decoration, value)?,
                 (Some(_), None) => bail!("'{key}' is a decoration, but there is no result to decorate"),
                 (None, _) => {

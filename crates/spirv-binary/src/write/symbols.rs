@@ -103,11 +103,19 @@ impl Writer<'_> {
         if is_routine(self.ir, op) {
             return Ok(self.symbol_id(name));
         }
-        let outcome = self.define_symbol(op, name).and_then(|id| {
-            self.name(id, name)?;
-            self.decorate_by_attributes(Some(id), &op.attrs(self.ir), false).map(|()| id)
-        });
-        blame(self.ir, op, outcome)
+        blame(self.ir, op, self.define_and_decorate(op, name))
+    }
+
+    fn define_and_decorate(&mut self, op: Op, name: Name) -> Result<u32> {
+        let attributes = op.attrs(self.ir);
+        for &(key, value) in &attributes {
+            if let Some(decoration) = self.decoration_named(key) {
+                self.declare_parameters(decoration, Some(value))?;
+            }
+        }
+        let id = self.define_symbol(op, name)?;
+        self.name(id, name)?;
+        self.decorate_by_attributes(Some(id), &attributes, false).map(|()| id)
     }
 
     fn define_symbol(&mut self, op: Op, name: Name) -> Result<u32> {

@@ -188,7 +188,11 @@ impl Writer<'_> {
 
     fn declare_struct(&mut self, ty: StructType) -> Result<u32> {
         ensure!(self.structs.open.insert(*ty), "a struct cannot hold itself, other than through a pointer");
-        let (members, id) = (self.type_ids(ty.members())?, self.fresh_id());
+        let members = self.type_ids(ty.members())?;
+        let of_members = ty.member_decorations().map(|(member, decorated)| (Some(member), decorated));
+        let decorations: Vec<_> = of_members.chain(ty.decorations().map(|it| (None, it))).collect();
+        decorations.iter().try_for_each(|(_, it)| self.declare_parameters(it.decoration, it.value))?;
+        let id = self.fresh_id();
         self.sections.declarations.add(Opcode::TypeStruct, &[&[id], &members])?;
         self.structs.open.remove(&*ty);
         self.ids.insert(Wanted::Type(*ty), id);
@@ -198,10 +202,7 @@ impl Writer<'_> {
         for (member, offset) in (0..).zip(ty.offsets()) {
             self.decorate(id, Some(member), Decoration::Offset, &[Attr::i32(offset as i32)])?;
         }
-        let of_members = ty.member_decorations().map(|(member, decorated)| (Some(member), decorated));
-        for (member, Decorated { decoration, value }) in
-            of_members.chain(ty.decorations().map(|it| (None, it)))
-        {
+        for (member, Decorated { decoration, value }) in decorations {
             self.decorate_with(id, member, decoration, value.unwrap_or(Attr::UNIT))?;
         }
 
