@@ -178,9 +178,18 @@ impl<'a> Bytes<'a> {
         contents.require(kind == wanted, "a section is of the wrong kind").map(|()| contents)
     }
 
+    /// All the bytes but the null that ends them. A string in the text of an unknown attribute may hold others.
+    pub fn until_last_null(&mut self) -> Result<Self> {
+        self.string_of(memchr::memrchr(0, self.rest()))
+    }
+
     /// The bytes before the next null, which is skipped.
     pub fn until_null(&mut self) -> Result<Self> {
-        let length = memchr::memchr(0, self.rest()).ok_or_else(|| self.damaged("a string has no end"))?;
+        self.string_of(memchr::memchr(0, self.rest()))
+    }
+
+    fn string_of(&mut self, length: Option<usize>) -> Result<Self> {
+        let length = length.ok_or_else(|| self.damaged("a string has no end"))?;
         let text = self.part(length as u64)?;
         self.at += 1;
         Ok(text)

@@ -149,7 +149,7 @@ impl<'a> Decoder<'a> {
         self.entries[index].state = State::BeingDecoded;
         self.depth += 1;
         let value = match state {
-            State::Text => self.text(bytes.until_null()?, is_attr)?,
+            State::Text => self.text(bytes.until_last_null()?, is_attr)?,
             State::Binary if dialect == BUILTIN && is_attr => self.builtin_attr(&mut bytes)?.into(),
             State::Binary if dialect == BUILTIN => self.builtin_type(&mut bytes)?.into(),
             State::Binary if is_attr => self.dialect_attr(dialect, &mut bytes)?.into(),

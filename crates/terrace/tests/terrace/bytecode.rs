@@ -65,6 +65,12 @@ fn any_name_or_string_of_a_resource_prints_so_that_it_reads_back() {
 }
 
 #[test]
+fn a_null_in_an_unknown_attribute_and_a_dwarf_code_without_a_name_read_back() {
+    let text = "module attributes {demo.null = #demo.text<\"a\0b\">, demo.steps = #llvm.di_expression<[4032(7)]>} {}";
+    assert_eq!(full_text(opt(&["--emit-bytecode"], text), &[]), full_text(text, &[]));
+}
+
+#[test]
 fn threads_do_not_change_the_file() {
     let body = "%y = arith.addi %x, %x : i32\n%z = arith.muli %y, %x : i32\nreturn %z : i32";
     let text: String =

@@ -13,8 +13,15 @@ impl Codes {
         self.runs.iter().flat_map(|&(first, names)| (first..).zip(names.split(' ')))
     }
 
+    /// A code without a name, which bytecode may bring, is written as its number.
     pub fn parse(&self, p: &mut Parser<'_>) -> Result<u32> {
-        let (start, word) = (p.offset(), p.keyword()?);
+        let start = p.offset();
+        if p.peek().is_ascii_digit() {
+            let code = p.integer()?;
+            let Some((_, name)) = self.entries().find(|entry| entry.0 == code) else { return Ok(code) };
+            return Err(p.error_at(start, format!("this code is written as {}{name}", self.prefix)));
+        }
+        let word = p.keyword()?;
         let name = word.strip_prefix(self.prefix);
         self.entries().find(|entry| Some(entry.1) == name).map(|entry| entry.0).ok_or_else(|| {
             let hint = did_you_mean(word, self.entries().map(|entry| [self.prefix, entry.1].concat()));
