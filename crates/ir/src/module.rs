@@ -172,7 +172,7 @@ impl Ir {
     pub(crate) fn add_body_at(&mut self, id: BodyId, body: BodyRef) {
         let position = self.position(id);
         if position >= self.bodies.len() {
-            self.bodies.resize_with(position + 1, Body::vacant);
+            self.bodies.resize_with(position + 1, Body::elsewhere);
         }
         self.bodies[position] = body;
         self.task.iter_mut().for_each(|task| task.created.push(id));

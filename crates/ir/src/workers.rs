@@ -88,10 +88,16 @@ impl Ir {
         work: impl Fn(&mut S, &mut Ir, T) -> R + Sync,
     ) -> Vec<R> {
         let mut revision = self.revision;
-        let loans: Vec<_> = jobs.into_iter().map(|(op, input)| (op, self.lend(op), input)).collect();
+        // A lone op has no others to be kept from, so it stays where it is.
+        let is_alone = jobs.len() == 1;
+        let mut lend = |op: Op| {
+            let id = op.inner_arena(self).expect("only an isolated op with regions can be given to a worker");
+            if is_alone { Loan::new() } else { self.lend(id) }
+        };
+        let loans: Vec<_> = jobs.into_iter().map(|(op, input)| (op, lend(op), input)).collect();
         let run =
             |state: &mut S, ir: &mut Ir, (op, loan, input)| ir.work_on(op, loan, |ir| work(state, ir, input));
-        let finished: Vec<_> = if worth_threads && self.context().uses_threads() {
+        let finished: Vec<_> = if worth_threads && !is_alone && self.context().uses_threads() {
             threads::map_with(true, loans, || (state(), self.view()), |(state, ir), job| run(state, ir, job))
         } else {
             let mut state = state();
@@ -120,30 +126,25 @@ impl Ir {
         }
     }
 
-    fn lend(&mut self, op: Op) -> Loan {
-        let id = op.inner_arena(self).expect("only an isolated op with regions can be given to a worker");
-        let mut loan = Loan::from_buf([(id, self.lend_body(id))]);
+    /// Moves a body out, with those in it. Its regions stay readable, so others can tell a definition from a declaration.
+    fn lend(&mut self, id: BodyId) -> Loan {
+        let body = self.body_mut(id);
+        assert!(!body.is_lent, "an op was given to two workers");
+        let stub =
+            Body { regions: body.regions.clone(), owner: body.owner, is_lent: true, ..Body::default() };
+        let mut loan = Loan::from_buf([(id, std::mem::replace(self.entry(id), BodyRef::new(stub)))]);
         let mut done = 0;
-        while let Some((parent, body)) = loan.get(done) {
-            let parent = *parent;
-            for inner in body.inner_bodies.clone() {
+        while let Some(&(parent, ref body)) = loan.get(done) {
+            for position in 0..body.inner_bodies.len() {
+                let inner = loan[done].1.inner_bodies[position];
                 let candidate = self.body(inner);
                 if !candidate.is_lent && candidate.owner.is_some_and(|owner| owner.body == parent) {
-                    loan.push((inner, self.lend_body(inner)));
+                    loan.push((inner, std::mem::replace(self.entry(inner), Body::elsewhere())));
                 }
             }
             done += 1;
         }
         loan
-    }
-
-    /// Moves a body out. Its regions stay readable, so others can tell a definition from a declaration.
-    fn lend_body(&mut self, id: BodyId) -> BodyRef {
-        let body = self.body_mut(id);
-        assert!(!body.is_lent, "an op was given to two workers");
-        let stub =
-            Body { regions: body.regions.clone(), owner: body.owner, is_lent: true, ..Body::default() };
-        std::mem::replace(self.entry(id), BodyRef::new(stub))
     }
 
     /// Runs `work` with `loan` in the table, and then leaves this IR as it was.
@@ -161,7 +162,7 @@ impl Ir {
             self.set_header(op, &old_header);
         }
         let task = std::mem::replace(&mut self.task, outer_task).expect("a worker keeps its task");
-        let mut created: Vec<_> = task.created.into_iter().map(|id| (id, Body::vacant())).collect();
+        let mut created: Vec<_> = task.created.into_iter().map(|id| (id, Body::elsewhere())).collect();
         self.exchange(&mut created);
         self.exchange(&mut loan);
         let notices = std::mem::replace(&mut self.notices, outer_notices);

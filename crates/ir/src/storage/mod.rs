@@ -131,10 +131,11 @@ impl OpData {
 }
 
 impl Body {
-    /// What stands in a table for a body that is elsewhere.
-    pub fn vacant() -> BodyRef {
-        static VACANT: LazyLock<BodyRef> = LazyLock::new(BodyRef::default);
-        VACANT.clone()
+    /// What stands in a table for a body that another worker holds.
+    pub fn elsewhere() -> BodyRef {
+        static STUB: LazyLock<BodyRef> =
+            LazyLock::new(|| BodyRef::new(Body { is_lent: true, ..Body::default() }));
+        STUB.clone()
     }
 
     #[inline(always)]

@@ -16,6 +16,8 @@ use super::{Argument, OpParser};
 const RELEASE_STEP: usize = 2 << 20;
 
 const BYTES_OF_A_SHORT_OP: usize = 32;
+/// A shorter region is read in less time than it takes to hand it to another thread.
+const LEAST_DEFERRED_BYTES: usize = 256;
 const BYTES_WORTH_A_ROUND: usize = 256 << 10;
 
 /// A region whose entry block exists, and whose ops are still to be read.
@@ -40,9 +42,13 @@ impl<'a> OpParser<'a> {
             && self.draft.spec.regions.len() == 1
             // A name from outside would be visible, and clash, inside.
             && self.values.is_empty();
-        let Some(end) = (self.may_defer && stands_alone).then(|| self.guess_region_end()).flatten() else {
-            return false;
+        let is_short = || {
+            let rest = self.rest();
+            length_by_counting_braces(&rest[..rest.len().min(LEAST_DEFERRED_BYTES)]).is_some()
         };
+        let may_skip_all = self.inspector.is_some() || self.suspect.is_some();
+        let is_wanted = self.may_defer && stands_alone && (may_skip_all || !is_short());
+        let Some(end) = is_wanted.then(|| self.guess_region_end()).flatten() else { return false };
         if let Some(suspect) = self.suspect {
             let is_skipped = !(self.offset()..=end as u32).contains(&suspect);
             if is_skipped {
