@@ -11,7 +11,7 @@ mod basis;
 mod build;
 mod control;
 mod fold;
-mod inlining;
+mod inline;
 mod numbering;
 mod ops;
 mod patterns;
@@ -34,7 +34,7 @@ pub static DIALECT: Dialect = Dialect {
     dependencies: &[&terrace_arith::DIALECT, &terrace_ub::DIALECT],
     materialize_constant: Some(terrace_arith::materialize_constant),
     interfaces: Interfaces::new(&[
-        &(&inlining::InlineRules as &dyn Inliner),
+        &(&inline::InlineRules as &dyn Inliner),
         TAKES_AFFINE_OPERANDS,
         &&BytecodeEncodings { attributes: &[], properties: &[("disjoint", Encoding::Flag)] },
     ]),
