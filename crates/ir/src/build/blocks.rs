@@ -2,7 +2,7 @@ use smallvec::SmallVec;
 use terrace_attributes::Type;
 
 use super::Builder;
-use crate::storage::{ARGUMENT, ArgumentData, BlockData, Body, NONE, Nested, ValueData};
+use crate::storage::{ARGUMENT, ArgumentData, BlockData, Body, NONE, Nested, ValueData, push_record};
 use crate::{Block, BodyId, InsertPoint, Op, Region, Value};
 
 /// Blocks, their arguments, and regions.
@@ -30,8 +30,7 @@ impl Builder<'_> {
 
     /// Creates a block that is in no region until it is [moved](Builder::move_block) into one.
     pub fn create_detached_block(&mut self, body: BodyId) -> Block {
-        let blocks = &mut self.ir.body_mut(body).blocks;
-        blocks.push(BlockData {
+        let record = BlockData {
             first_op: NONE,
             last_op: NONE,
             previous: NONE,
@@ -39,8 +38,8 @@ impl Builder<'_> {
             region: NONE,
             first_use: NONE,
             arguments: SmallVec::new(),
-        });
-        Block { body, index: blocks.len() as u32 - 1 }
+        };
+        Block { body, index: push_record(&mut self.ir.body_mut(body).blocks, record) }
     }
 
     /// Moves a block into a region of the same body, before the block `before` or to the end.

@@ -2,7 +2,7 @@ use smallvec::SmallVec;
 use terrace_attributes::Attr;
 
 use super::Builder;
-use crate::storage::{Body, HAS_NESTED, NONE, Nested, OWNER, OpData, RegionData, ValueData};
+use crate::storage::{Body, HAS_NESTED, NONE, Nested, OWNER, OpData, RegionData, ValueData, push_record};
 use crate::{BodyId, Ir, Op, OpSpec, Region, Traits};
 
 impl Builder<'_> {
@@ -108,9 +108,8 @@ impl Builder<'_> {
 
     /// Creates a region for an op to adopt through [`OpSpec::regions`].
     pub fn create_detached_region(&mut self, body: BodyId) -> Region {
-        let regions = &mut self.ir.body_mut(body).regions;
-        regions.push(RegionData { first_block: NONE, last_block: NONE, op: NONE, position: 0 });
-        Region { body, index: regions.len() as u32 - 1 }
+        let record = RegionData { first_block: NONE, last_block: NONE, op: NONE, position: 0 };
+        Region { body, index: push_record(&mut self.ir.body_mut(body).regions, record) }
     }
 }
 

@@ -28,9 +28,8 @@ pub(crate) const HAS_NESTED: u32 = 1 << 31;
 /// Unlike the standard `Arc`, this one tells by a plain load whether it is the only reference.
 pub(crate) type BodyRef = triomphe::Arc<Body>;
 
-/// The arena of one isolated-from-above op. It has cache lines of its own, since threads change neighbours at once.
+/// The arena of one isolated-from-above op.
 #[derive(Clone, Default)]
-#[repr(align(64))]
 pub(crate) struct Body {
     pub ops: Vec<OpData>,
     pub values: Vec<ValueData>,
@@ -110,6 +109,15 @@ pub(crate) struct Nested<'a> {
     pub body: u32,
     pub regions: &'a [u32],
     pub edges: &'a [u32],
+}
+
+/// Appends a record and gives its index. Most bodies have one region with one block, so the first gets no spare room.
+pub(crate) fn push_record<T>(records: &mut Vec<T>, record: T) -> u32 {
+    if records.is_empty() {
+        records.reserve_exact(1);
+    }
+    records.push(record);
+    records.len() as u32 - 1
 }
 
 impl OpData {
