@@ -44,6 +44,7 @@ pub(crate) struct Summary {
     pub(crate) expanded_nodes: u32,
     pub(crate) depth: u16,
     pub(crate) may_have_alias: bool,
+    pub(crate) names_symbol: bool,
 }
 
 impl Summary {
@@ -51,16 +52,15 @@ impl Summary {
     const BYTES_PER_NODE: usize = 256;
 
     pub(crate) const fn leaf(may_have_alias: bool, data_bytes: usize) -> Self {
-        Self { expanded_nodes: 1 + (data_bytes / Self::BYTES_PER_NODE) as u32, depth: 1, may_have_alias }
+        let expanded_nodes = 1 + (data_bytes / Self::BYTES_PER_NODE) as u32;
+        Self { expanded_nodes, depth: 1, may_have_alias, names_symbol: false }
     }
 
     pub(crate) fn include(&mut self, child: TypeOrAttr) {
-        let child = match child {
-            TypeOrAttr::Type(ty) => ty.summary(),
-            TypeOrAttr::Attr(attr) => attr.summary(),
-        };
+        let child = child.summary();
         self.expanded_nodes = self.expanded_nodes.saturating_add(child.expanded_nodes);
         self.depth = self.depth.max(child.depth.saturating_add(1));
         self.may_have_alias |= child.may_have_alias;
+        self.names_symbol |= child.names_symbol;
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::handle::Summary;
 use crate::{Attr, AttrKind, LocationKind, Type, TypeKind};
 
 /// A type or an attribute, as one of the parts of another.
@@ -43,6 +44,25 @@ impl TypeOrAttr {
         match self {
             Self::Type(ty) => ty.may_have_alias(),
             Self::Attr(attr) => attr.may_have_alias(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn summary(self) -> Summary {
+        match self {
+            Self::Type(ty) => ty.summary(),
+            Self::Attr(attr) => attr.summary(),
+        }
+    }
+
+    /// Calls `visit` on the symbol references in this, however deep. Takes constant time if there are none.
+    #[inline]
+    pub fn for_each_symbol_reference(self, visit: &mut dyn FnMut(Attr)) {
+        if self.summary().names_symbol {
+            self.walk(|part| match part {
+                Self::Attr(attr) if matches!(attr.kind(), AttrKind::SymbolRef { .. }) => visit(attr),
+                _ => {}
+            });
         }
     }
 

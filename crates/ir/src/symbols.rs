@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use terrace_attributes::{Attr, AttrKind, Name};
+use terrace_attributes::{Attr, AttrKind, Name, TypeOrAttr};
 
 use crate::storage::Body;
 use crate::{Builder, Ir, Op, Traits};
@@ -153,41 +153,33 @@ impl Op {
         candidates.into_iter().find(|&name| self.symbol_named(ir, name).is_none()).expect("names are endless")
     }
 
-    /// Calls `visit` with each symbol reference among this op's own attributes.
+    /// Calls `visit` with each symbol reference in this op's own attributes, and in the types that those hold.
     #[inline]
     pub fn for_each_symbol_reference(self, ir: &Ir, mut visit: impl FnMut(Attr)) {
         let (slots, discardable) = ir.attributes(self);
         for attr in slots.iter().filter_map(|&bits| Attr::from_bits(bits)) {
-            visit_references(attr, &mut visit);
+            TypeOrAttr::from(attr).for_each_symbol_reference(&mut visit);
         }
         if discardable != Attr::EMPTY_DICTIONARY {
-            visit_references(discardable, &mut visit);
+            TypeOrAttr::from(discardable).for_each_symbol_reference(&mut visit);
         }
     }
 
-    /// Calls `visit` with each op that a reference among this op's own attributes may name.
+    /// Calls `visit` with each op that a reference in this op's own attributes or result types may name.
     ///
     /// An unregistered op on the way out is taken not to be a symbol table, so no symbol is overlooked.
     pub fn for_each_referenced_symbol(self, ir: &Ir, mut visit: impl FnMut(Op)) {
-        self.for_each_symbol_reference(ir, |reference| {
+        let mut resolve = |reference| {
             let tables = self.ancestors(ir).filter(|op| op.has(ir, Traits::SymbolTable));
             // A symbol table's own attributes may name its members or its siblings.
             let tables = tables.take(1 + usize::from(self.has(ir, Traits::SymbolTable)));
             tables.filter_map(|table| table.resolve_in_table(ir, reference)).for_each(&mut visit);
-        });
-    }
-}
-
-fn visit_references(attr: Attr, visit: &mut dyn FnMut(Attr)) {
-    match *attr.kind() {
-        AttrKind::SymbolRef { .. } => visit(attr),
-        AttrKind::Array(items) => items.iter().for_each(|&item| visit_references(item, visit)),
-        AttrKind::Dictionary(entries) => entries.iter().for_each(|entry| visit_references(entry.1, visit)),
-        AttrKind::Dialect { params, .. } => {
-            params.iter().flatten().for_each(|&param| visit_references(param, visit));
+        };
+        self.for_each_symbol_reference(ir, &mut resolve);
+        let (body, data) = ir.op(self);
+        for result in data.results() {
+            TypeOrAttr::from(body.values[result as usize].ty).for_each_symbol_reference(&mut resolve);
         }
-        AttrKind::Distinct { referent, .. } => visit_references(referent, visit),
-        _ => {}
     }
 }
 

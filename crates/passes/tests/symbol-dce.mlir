@@ -42,3 +42,14 @@ func.func private @unused()
 "other.region"() ({
   "other.op"() {name = @named} : () -> ()
 }) : () -> ()
+
+// -----
+
+// A type may name a symbol, in a signature or on a result.
+func.func private @in_signature()
+func.func private @in_result()
+func.func private @unused()
+func.func @typed(%t: tensor<4xf32, @in_signature>) {
+  %r = "other.op"() : () -> tuple<tensor<4xf32, [@in_result]>>
+  return
+}

@@ -167,6 +167,7 @@ impl AttrKind<'_> {
                 Summary::leaf(false, data.len())
             }
             Self::DenseArray { words, .. } => Summary::leaf(false, size_of_val(words)),
+            Self::SymbolRef { .. } => Summary { names_symbol: true, ..Summary::leaf(false, 0) },
             _ => Summary::leaf(self.builtin_alias().is_some(), 0),
         };
         self.for_each_child(|child| summary.include(child));
