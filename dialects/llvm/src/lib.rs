@@ -19,6 +19,7 @@ pub use intrinsics::*;
 pub use ops::*;
 use terrace_api::prelude::*;
 pub use types::*;
+pub use verify::attributes::suits_parameter;
 pub use verify::values::MAX_SUBVECTOR_BITS;
 
 /// The llvm dialect.

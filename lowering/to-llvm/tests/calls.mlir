@@ -45,3 +45,9 @@ func.func @branches(%n: index, %k: i32, %c: i1) -> index {
 ^never:
   ub.unreachable
 }
+
+// -----
+
+// What suits no lowered type is dropped.
+func.func private @unsuited(index {llvm.noalias, llvm.signext}, memref<f32> {llvm.zeroext, llvm.nonnull}, vector<2x4xf32> {llvm.align = 4})
+    -> (index {llvm.nonnull, llvm.noundef}) attributes {llvm.emit_c_interface}

@@ -57,6 +57,11 @@ fn rule(name: &str) -> Option<(&'static AttrConstraint, TypeConstraint)> {
     })
 }
 
+/// Whether an argument or a result of type `ty` can have the attribute `name`.
+pub fn suits_parameter(name: Name, ty: Type) -> bool {
+    name.as_str().strip_prefix("llvm.").and_then(rule).is_none_or(|(_, target)| (target.accepts)(ty))
+}
+
 const ONLY_FOR_ARGUMENTS: [&str; 15] = [
     "alignstack",
     "allocalign",

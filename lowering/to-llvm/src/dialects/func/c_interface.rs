@@ -46,7 +46,8 @@ impl Twins {
     fn declare_twin(&self, c: &mut Converter<'_>, old: FuncOp) -> LLVMFuncOp {
         let mut spec = LLVMFuncOp::spec(c, self.twin_name, self.twin_type);
         copy_attributes(c, old, &mut spec);
-        let own = signature_attrs(c, old.attr_of(c, FuncOp::ARG_ATTRS), &vec![1; self.inputs.len()]);
+        let scalars = &self.twin_type.inputs()[self.stored_result.iter().len()..];
+        let own = signature_attrs(c, old.attr_of(c, FuncOp::ARG_ATTRS), &vec![1; scalars.len()], scalars);
         let all = own.and_then(Attr::as_array).map(|own| {
             Attr::array_of(
                 self.stored_result.map(|_| Attr::EMPTY_DICTIONARY).into_iter().chain(own.iter().copied()),

@@ -26,12 +26,14 @@ fn function(op: func::FuncOp, c: &mut Converter<'_>, options: Options) -> Option
     let mut spec = LLVMFuncOp::spec(c, op.sym_name(c), ty);
     copy_attributes(c, op, &mut spec);
     let widths: Vec<_> = inputs.iter().map(|&input| convention.width(input)).collect();
-    let argument_attrs = signature_attrs(c, op.attr_of(c, func::FuncOp::ARG_ATTRS), &widths);
+    let argument_attrs = signature_attrs(c, op.attr_of(c, func::FuncOp::ARG_ATTRS), &widths, ty.inputs());
     spec.set_attr_of(LLVMFuncOp::ARG_ATTRS, argument_attrs);
-    if let [result] = *results {
+    if let [result] = *results
+        && convention.width(result) == 1
+    {
         let result_attrs =
-            signature_attrs(c, op.attr_of(c, func::FuncOp::RES_ATTRS), &[convention.width(result)]);
-        spec.set_attr_of(LLVMFuncOp::RES_ATTRS, result_attrs.filter(|_| convention.width(result) == 1));
+            signature_attrs(c, op.attr_of(c, func::FuncOp::RES_ATTRS), &[1], ty.result().as_slice());
+        spec.set_attr_of(LLVMFuncOp::RES_ATTRS, result_attrs);
     }
     let new = LLVMFuncOp::assume(c.create(&spec));
     if op.attr(c, "llvm.readnone").is_some() {
@@ -77,12 +79,22 @@ fn copy_attributes(ir: &Ir, old: func::FuncOp, new: &mut OpSpec) {
     new.discardable = Attr::dictionary(rest);
 }
 
-/// The dictionaries of arguments that become `widths` scalars each. One that is taken apart loses its own.
-fn signature_attrs(c: &mut Converter<'_>, dictionaries: Option<Attr>, widths: &[usize]) -> Option<Attr> {
+/// The dictionaries of arguments that become `widths` of the `scalars` each.
+///
+/// One that is taken apart loses its own, and any loses the attributes that mean nothing for its new type.
+fn signature_attrs(
+    c: &mut Converter<'_>,
+    dictionaries: Option<Attr>,
+    widths: &[usize],
+    scalars: &[Type],
+) -> Option<Attr> {
     let mut converted = Vec::new();
     for (dictionary, &width) in dictionaries?.as_array()?.iter().zip(widths) {
         let entries = dictionary.as_dictionary().filter(|_| width == 1).unwrap_or_default();
-        let entries = entries.iter().map(|&(name, value)| match value.as_type() {
+        let scalar = scalars.get(converted.len());
+        let entries =
+            entries.iter().filter(|entry| scalar.is_none_or(|&ty| llvm::suits_parameter(entry.0, ty)));
+        let entries = entries.map(|&(name, value)| match value.as_type() {
             Some(ty) if name.bytes().starts_with(b"llvm.") => (name, Attr::from_type(c.ty(ty))),
             _ => (name, value),
         });
@@ -120,7 +132,7 @@ fn call(op: Op, c: &mut Converter<'_>, options: Options) -> Option<()> {
     };
     let widths: Vec<_> = operands.iter().map(|operand| convention.width(operand.ty(c))).collect();
     let attributes = [
-        (llvm::CallOp::ARG_ATTRS, signature_attrs(c, op.attr(c, "arg_attrs"), &widths)),
+        (llvm::CallOp::ARG_ATTRS, signature_attrs(c, op.attr(c, "arg_attrs"), &widths, ty.inputs())),
         (llvm::CallOp::NO_INLINE, op.attr(c, "no_inline")),
         (
             llvm::CallOp::C_CONV,
