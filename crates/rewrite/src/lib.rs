@@ -20,4 +20,4 @@ pub use pass::{
     PassOption, PassRegistry, Pipeline, Statistic, Survey, Timing, for_each_body, ops_in_body,
 };
 pub use patterns::PatternSet;
-pub use regions::{RegionSimplification, simplify_regions};
+pub use regions::{RegionSimplification, erase_unreachable_blocks, simplify_regions};

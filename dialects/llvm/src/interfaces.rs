@@ -56,6 +56,34 @@ macro_rules! calls {
 
 calls!(CallOp, InvokeOp);
 
+/// A tagged block stays, since any function or global may take its address.
+impl RequiredBlocks for LLVMFuncOp {
+    fn is_required(&self, ir: &Ir, block: Block) -> bool {
+        block.ops(ir).any(|op| op.is::<BlockTagOp>(ir))
+    }
+
+    fn may_merge_blocks(&self, _: &Ir) -> bool {
+        true
+    }
+
+    fn reduce(&self, b: &mut Builder<'_>, block: Block) -> bool {
+        let others: Vec<_> = block.ops(b).filter(|op| !op.is::<BlockTagOp>(b)).collect();
+        if matches!(others[..], [only] if only.is::<UnreachableOp>(b)) {
+            return false;
+        }
+        // Other unreachable blocks, which go next, may still use what this one defines.
+        for value in others.iter().flat_map(|op| op.results(b)).collect::<Vec<_>>() {
+            if value.users(b).any(|user| block.ancestor_of(b, user).is_none()) {
+                let stand_in = b.add_argument(block, value.ty(b));
+                b.replace_uses(value, stand_in);
+            }
+        }
+        b.at(InsertPoint::End(block), UnreachableOp::build);
+        b.erase_ops(&others);
+        true
+    }
+}
+
 impl Callable for LLVMFuncOp {
     fn callable_types(&self, ir: &Ir) -> (&'static [Type], &'static [Type]) {
         self.function_type(ir).signature().as_function().unwrap_or_default()

@@ -72,3 +72,22 @@ llvm.func @spelled_in_another_type() -> i64 {
   %eight = arith.addi %wide, %narrow : i64
   llvm.return %eight : i64
 }
+
+llvm.func @address_of_unreachable() -> !llvm.ptr {
+  %address = llvm.blockaddress <function = @unreachable_tags, tag = <id = 0>> : !llvm.ptr
+  llvm.return %address : !llvm.ptr
+}
+
+llvm.func @unreachable_tags(%x: i32) -> i32 {
+  llvm.return %x : i32
+^first(%y: i32):
+  llvm.blocktag <id = 0>
+  %sum = llvm.add %x, %y : i32
+  llvm.br ^untagged
+^untagged:
+  %product = llvm.mul %sum, %sum : i32
+  llvm.br ^second(%product : i32)
+^second(%z: i32):
+  llvm.blocktag <id = 1>
+  llvm.br ^first(%sum : i32)
+}

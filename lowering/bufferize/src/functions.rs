@@ -3,6 +3,7 @@
 use terrace_api::prelude::*;
 use terrace_bufferization::{ACCESS, BUFFER_LAYOUT, WRITABLE, cast_always_succeeds, cast_or_copy};
 use terrace_func::{FuncOp, ReturnOp};
+use terrace_rewrite::erase_unreachable_blocks;
 
 use crate::analysis::Plan;
 use crate::{Environment, Layout, OneShotBufferize, rewriter};
@@ -124,6 +125,7 @@ impl Summary {
 pub fn bufferize(ir: &mut Ir, root: Op, environment: Environment<'_>) -> Result<Option<Summary>> {
     let options = environment.options;
     let b = &mut Builder::before(ir, root);
+    // No buffer flows into such blocks, so nothing says what their arguments are.
     erase_unreachable_blocks(b, root);
     let plan = Plan::new(b, root, &environment)?;
     let Some(function) = root.cast::<FuncOp>(b).filter(|_| !options.excludes(FuncOp::def())) else {
@@ -173,16 +175,4 @@ pub fn bufferize(ir: &mut Ir, root: Op, environment: Environment<'_>) -> Result<
     let results: Types = summary.results.iter().map(|result| result.ty).collect();
     b.set_attr_of(root, FuncOp::FUNCTION_TYPE, Attr::from_type(Type::function(&inputs, &results)));
     Ok(Some(summary))
-}
-
-/// No buffer flows into such blocks, so nothing says what their arguments are.
-pub fn erase_unreachable_blocks(b: &mut Builder<'_>, root: Op) {
-    let holders = root.pre_order_in_body(b).filter(|&op| op == root || op.inner_arena(b).is_none());
-    let branching =
-        holders.flat_map(|op| op.regions(b)).filter(|region| region.entry(b) != region.last_block(b));
-    for region in branching.collect::<Vec<_>>().into_iter().rev() {
-        let tree = DominatorTree::new(b, region);
-        let unreachable: Vec<_> = region.blocks(b).filter(|&block| !tree.is_reachable(block)).collect();
-        b.erase_blocks(&unreachable);
-    }
 }

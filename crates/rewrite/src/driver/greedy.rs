@@ -120,7 +120,7 @@ impl<'a> Driver<'a> {
         self.seed(ir, root, &contents.ops);
         // Dead code may use its own results, which patterns are not written to expect.
         let mut changed =
-            regions::erase_unreachable_blocks(&mut ir.builder().with_listener(&mut self.worklist), &contents);
+            regions::erase_unreachable(&mut ir.builder().with_listener(&mut self.worklist), &contents);
         changed |= self.drain(ir);
         // In straight-line code, a round that found no dead op leaves nothing to tidy.
         let may_be_untidy = changed || !self.worklist.is_empty() || !contents.is_straight_line();

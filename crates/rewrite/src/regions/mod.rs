@@ -38,7 +38,7 @@ pub(crate) fn simplify_body(
     contents: &mut Contents,
     level: RegionSimplification,
 ) -> bool {
-    let mut changed = erase_unreachable_blocks(b, contents);
+    let mut changed = erase_unreachable(b, contents);
     if changed {
         contents.ops.retain(|op| !op.is_erased(b));
     }
@@ -112,8 +112,14 @@ impl Contents {
     }
 }
 
-/// Erases the blocks that no path from their region's entry leads to, and returns whether anything changed.
-pub(crate) fn erase_unreachable_blocks(b: &mut Builder<'_>, contents: &Contents) -> bool {
+/// Erases the blocks in `root` that no path from their region's entry leads to. Other isolated ops are left alone.
+pub fn erase_unreachable_blocks(b: &mut Builder<'_>, root: Op) {
+    let contents = Contents::pre_order(b, root);
+    erase_unreachable(b, &contents);
+}
+
+/// [`erase_unreachable_blocks`] for known `contents`. Returns whether anything changed.
+pub(crate) fn erase_unreachable(b: &mut Builder<'_>, contents: &Contents) -> bool {
     let (mut reached, mut changed) = (Marks::default(), false);
     for &entry in &contents.branching {
         if entry.is_erased(b) {

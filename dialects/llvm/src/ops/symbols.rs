@@ -30,7 +30,8 @@ ops! { dialect "llvm" as SYMBOL_OPS;
             work_group_size_hint: optional I32Array, reqd_work_group_size: optional I32Array,
             intel_reqd_sub_group_size: optional I32Attr, uwtable_kind: optional UWTableKind
         )
-        regions(body) traits(IsolatedFromAbove, Symbol, AffineScope, AutomaticAllocationScope) implements(FunctionLike)
+        regions(body) traits(IsolatedFromAbove, Symbol, AffineScope, AutomaticAllocationScope)
+        implements(FunctionLike, RequiredBlocks)
         syntax(syntax::parse_function, syntax::print_function)
         verify(verify::symbols::function) verify_symbols(verify::symbols::comdat_reference)
     }

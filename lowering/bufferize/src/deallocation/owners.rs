@@ -3,12 +3,12 @@
 use terrace_api::prelude::*;
 use terrace_bufferization::MANUAL_DEALLOCATION;
 use terrace_cf::BranchOp;
+use terrace_rewrite::erase_unreachable_blocks;
 use terrace_scf::{IfOp, YieldOp};
 
 use super::blocks::{as_branch, memrefs, pass_memrefs_as_arguments};
 use super::release::{self, NO, Ownership, YES, flag_value, is_allocation};
 use crate::clones::clone_as;
-use crate::functions::erase_unreachable_blocks;
 
 /// Where the memrefs that leave a region go.
 #[derive(Clone, Copy, PartialEq, Eq)]
