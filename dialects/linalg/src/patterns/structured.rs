@@ -1,7 +1,8 @@
 //! Patterns for any structured op.
 
 use terrace_api::prelude::*;
-use terrace_tensor::{CastOp, Container, SparseFormat, Tensors};
+use terrace_shaped::replace_if_valid;
+use terrace_tensor::{CastOp, Container, SparseEncoding, Tensors};
 
 use super::{is_acyclic_producer, replace_through_casts};
 use crate::{Sizes, Structured, looped_shape, verify};
@@ -20,6 +21,12 @@ fn reaches_everything(map: AffineMap, ty: Type) -> bool {
         == map.dims() as usize
 }
 
+/// A sparse encoding that only one of two types has.
+fn changed_storage(from: Type, to: Type) -> Option<&'static dyn SparseEncoding> {
+    (from.encoding() != to.encoding()).then_some(())?;
+    [to, from].into_iter().find_map(|ty| ty.encoding()?.interface())
+}
+
 /// Replaces an op that only hands on its operands' elements, unmoved, by those operands.
 pub fn erase_identity(op: Op, b: &mut Builder<'_>) -> Option<()> {
     let body = op.region(b, 0).only_block(b)?;
@@ -35,11 +42,16 @@ pub fn erase_identity(op: Op, b: &mut Builder<'_>) -> Option<()> {
     }
     let types = op.result_types(b);
     (sources == view.dps_inits(b) || types.iter().all(|&ty| reaches_everything(maps[0], ty))).then_some(())?;
+    if let ([source], [ty]) = (&sources[..], &types[..])
+        && let Some(encoding) = changed_storage(source.ty(b), *ty)
+    {
+        let conversion = encoding.build_conversion(b, *ty, *source)?;
+        return replace_if_valid(b, op, &[conversion]);
+    }
     let is_castable = |(source, &ty): (&Value, &Type)| {
         let from = source.ty(b);
-        let keeps_storage =
-            from.encoding() == ty.encoding() || ![from, ty].into_iter().any(SparseFormat::describes);
-        from == ty || (from.is_tensor() && from.has_compatible_shape(ty) && keeps_storage)
+        from == ty
+            || (from.is_tensor() && from.has_compatible_shape(ty) && changed_storage(from, ty).is_none())
     };
     sources.iter().zip(&types).all(is_castable).then_some(())?;
     let results: Values =

@@ -10,7 +10,7 @@ pub use inverse::infer as infer_inverse;
 use packing::{PackedLevel, SliceBound};
 use terrace_api::prelude::*;
 
-use crate::{DimSlice, SparseEncoding, SparseFormat};
+use crate::{ConvertOp, DimSlice, SparseEncoding, SparseFormat};
 
 attributes! { dialect "sparse_tensor";
     /// Makes a tensor sparse, by mapping its dimensions to levels that each have a format.
@@ -88,5 +88,9 @@ impl DimSliceAttr {
 impl SparseEncoding for EncodingAttrDef {
     fn format(&self, encoding: Attr, _: usize) -> SparseFormat {
         EncodingAttr::read(encoding).format()
+    }
+
+    fn build_conversion(&self, b: &mut Builder<'_>, ty: Type, source: Value) -> Option<Op> {
+        Some(*ConvertOp::build(b, ty, source))
     }
 }

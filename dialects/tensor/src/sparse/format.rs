@@ -10,6 +10,11 @@ use super::{Level, LevelFormat};
 pub trait SparseEncoding: Sync {
     /// How `encoding` stores a tensor of this rank, which it suits.
     fn format(&self, encoding: Attr, rank: usize) -> SparseFormat;
+
+    /// Builds an op that stores `source` as a `ty`, where one of them has this encoding. It may not be valid.
+    fn build_conversion(&self, _b: &mut Builder<'_>, _ty: Type, _source: Value) -> Option<Op> {
+        None
+    }
 }
 
 /// The part of a stored dimension that a tensor shows. `None` is known only at run time.
