@@ -5,6 +5,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
@@ -30,14 +31,22 @@ impl ValueName {
     }
 }
 
-#[derive(Default)]
-pub(super) struct BodyNames {
+/// The names in one body, by the numbers of its values and blocks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BodyNames<'a> {
     pub body: Option<BodyId>,
-    values: Vec<ValueName>,
-    blocks: Vec<Option<u32>>,
+    values: &'a [ValueName],
+    blocks: &'a [Option<u32>],
 }
 
-impl BodyNames {
+/// Where the names of a body lie among those of all.
+#[derive(Clone, Default)]
+struct Share {
+    values: Range<usize>,
+    blocks: Range<usize>,
+}
+
+impl BodyNames<'_> {
     #[inline]
     pub fn value(&self, value: Value) -> ValueName {
         self.values.get(value.number()).copied().unwrap_or(ValueName::NONE)
@@ -64,6 +73,16 @@ impl Words {
     #[inline]
     fn get(&self, word: u32) -> &[u8] {
         &self.text[self.start(word as usize)..self.ends[word as usize] as usize]
+    }
+
+    #[inline]
+    fn write(&self, name: ValueName, out: &mut Vec<u8>) {
+        out.push(b'%');
+        match name.word() {
+            Some(word) => out.extend_from_slice(self.get(word)),
+            None if name == ValueName::NONE => out.extend_from_slice(b"<unknown>"),
+            None => out.extend_from_slice(itoa::Buffer::new().format(name.0 >> 1).as_bytes()),
+        }
     }
 
     fn pending(&self) -> &[u8] {
@@ -103,9 +122,9 @@ impl Words {
 
 #[derive(Default)]
 pub(super) struct Names {
-    bodies: FxHashMap<BodyId, BodyNames>,
-    /// Stands for any body outside the op that was named.
-    unnamed: BodyNames,
+    shares: FxHashMap<BodyId, Share>,
+    values: Vec<ValueName>,
+    blocks: Vec<Option<u32>>,
     words: Words,
     /// The numbers of ops without results, when comments list users.
     pub op_numbers: FxHashMap<Op, u32>,
@@ -117,7 +136,8 @@ impl Names {
             ir,
             options,
             names: Self::default(),
-            body: BodyNames::default(),
+            body: None,
+            share: Share::default(),
             region: None,
             counters: Counters::default(),
             taken: HashTable::new(),
@@ -131,22 +151,18 @@ impl Names {
         }
         namer.waiting.extend(root.regions(ir));
         namer.name_waiting_regions(0);
-        namer.store_body();
         namer.names
     }
 
-    pub fn of_body(&self, body: BodyId) -> &BodyNames {
-        self.bodies.get(&body).unwrap_or(&self.unnamed)
+    /// A body outside the op that was named has no names.
+    pub fn of_body(&self, body: BodyId) -> BodyNames<'_> {
+        let Share { values, blocks } = self.shares.get(&body).cloned().unwrap_or_default();
+        BodyNames { body: Some(body), values: &self.values[values], blocks: &self.blocks[blocks] }
     }
 
     #[inline]
     pub fn write(&self, name: ValueName, out: &mut Vec<u8>) {
-        out.push(b'%');
-        match name.word() {
-            Some(word) => out.extend_from_slice(self.words.get(word)),
-            None if name == ValueName::NONE => out.extend_from_slice(b"<unknown>"),
-            None => out.extend_from_slice(itoa::Buffer::new().format(name.0 >> 1).as_bytes()),
-        }
+        self.words.write(name, out);
     }
 
     /// Whether `name` is a later member of a group of results, such as `%0#1`.
@@ -169,8 +185,9 @@ pub struct Namer<'a> {
     ir: &'a Ir,
     options: &'a PrintOptions,
     names: Names,
-    /// The names of the current body, held outside `names` for quick access.
-    body: BodyNames,
+    /// The body that is being named, and its share.
+    body: Option<BodyId>,
+    share: Share,
     region: Option<Region>,
     counters: Counters,
     /// The words in use in the current region and those around it.
@@ -239,34 +256,38 @@ impl Namer<'_> {
         let (word, name) = (words.ends.len() as u32, words.finish());
         self.taken.insert_unique(hash, word, |&word| hash_of(words.get(word)));
         self.taken_in_order.push((hash, word));
-        self.body.values[value.number()] = name;
+        *self.slot(value) = name;
     }
 
     #[inline]
     fn give_number(&mut self, value: Value) {
-        self.body.values[value.number()] = ValueName::number(self.counters.value);
+        *self.slot(value) = ValueName::number(self.counters.value);
         self.counters.value += 1;
     }
 
     #[inline]
-    fn is_named(&self, value: Value) -> bool {
-        self.body.value(value) != ValueName::NONE
+    fn slot(&mut self, value: Value) -> &mut ValueName {
+        &mut self.names.values[self.share.values.start + value.number()]
     }
 
-    fn store_body(&mut self) {
-        if let Some(body) = self.body.body {
-            self.names.bodies.insert(body, std::mem::take(&mut self.body));
-        }
+    #[inline]
+    fn is_named(&mut self, value: Value) -> bool {
+        *self.slot(value) != ValueName::NONE
     }
 
     fn enter_body(&mut self, body: BodyId) {
-        if self.body.body != Some(body) {
-            self.store_body();
-            self.body = self.names.bodies.remove(&body).unwrap_or_else(|| BodyNames {
-                body: Some(body),
-                values: vec![ValueName::NONE; self.ir.value_capacity(body)],
-                blocks: vec![None; self.ir.block_capacity(body)],
-            });
+        fn grow<T: Clone>(list: &mut Vec<T>, count: usize, blank: T) -> Range<usize> {
+            let start = list.len();
+            list.resize(start + count, blank);
+            start..list.len()
+        }
+        if self.body.replace(body) != Some(body) {
+            let Names { shares, values, blocks, .. } = &mut self.names;
+            let add = || Share {
+                values: grow(values, self.ir.value_capacity(body), ValueName::NONE),
+                blocks: grow(blocks, self.ir.block_capacity(body), None),
+            };
+            self.share = shares.entry(body).or_insert_with(add).clone();
         }
     }
 
@@ -299,7 +320,7 @@ impl Namer<'_> {
             self.region = None;
         }
         for (number, block) in (0..).zip(region.blocks(ir)) {
-            self.body.blocks[block.number()] = Some(number);
+            self.names.blocks[self.share.blocks.start + block.number()] = Some(number);
             for argument in block.iter_arguments(ir) {
                 self.name_argument(argument, number == 0);
             }
@@ -351,12 +372,12 @@ impl Namer<'_> {
 
     /// Gives each result that shares its name with others its `#position`.
     fn name_groups(&mut self, op: Op) {
-        let first = op.result(self.ir, 0).number();
-        let results = &mut self.body.values[first..first + op.result_count(self.ir)];
+        let first = self.share.values.start + op.result(self.ir, 0).number();
+        let results = &mut self.names.values[first..first + op.result_count(self.ir)];
         for group in results.chunk_by_mut(|_, &next| next == ValueName::NONE).filter(|group| group.len() > 1)
         {
             let mut stem = Vec::new();
-            self.names.write(group[0], &mut stem);
+            self.names.words.write(group[0], &mut stem);
             for (position, name) in (0..).zip(group) {
                 self.names.words.text.extend_from_slice(&stem["%".len()..]);
                 self.names.words.push_number(b"#", position);

@@ -32,7 +32,7 @@ pub struct OpPrinter<'a> {
     pub(super) indentation: usize,
     pub(super) default_dialect: &'static str,
     /// The names of the body that was used last.
-    body_names: Option<&'a BodyNames>,
+    body_names: BodyNames<'a>,
 }
 
 impl<'a> Deref for OpPrinter<'a> {
@@ -64,7 +64,14 @@ macro_rules! chained {
 
 impl<'a> OpPrinter<'a> {
     pub(super) fn new(job: Job<'a>, attrs: AttrPrinter<'a>) -> Self {
-        Self { attrs, job, sink: None, indentation: 0, default_dialect: "builtin", body_names: None }
+        Self {
+            attrs,
+            job,
+            sink: None,
+            indentation: 0,
+            default_dialect: "builtin",
+            body_names: BodyNames::default(),
+        }
     }
 
     /// The IR that is being written.
@@ -127,11 +134,11 @@ impl<'a> OpPrinter<'a> {
     }
 
     #[inline]
-    pub(super) fn names_in(&mut self, body: terrace_ir::BodyId) -> &'a BodyNames {
-        match self.body_names {
-            Some(names) if names.body == Some(body) => names,
-            _ => self.body_names.insert(self.job.names.of_body(body)),
+    pub(super) fn names_in(&mut self, body: terrace_ir::BodyId) -> BodyNames<'a> {
+        if self.body_names.body != Some(body) {
+            self.body_names = self.job.names.of_body(body);
         }
+        self.body_names
     }
 
     /// Writes the name of a value.
