@@ -47,8 +47,8 @@ pub struct Converter<'a> {
     replaced_arguments: Vec<(Block, usize)>,
     requests: Vec<Request>,
     requested: FxHashSet<(Op, Name)>,
-    /// The error for the first symbol that had no table to go in.
-    homeless_symbol: Option<Diagnostic>,
+    /// The first reason that a pattern gave to fail.
+    failure: Option<Diagnostic>,
 }
 
 impl<'a> Deref for Converter<'a> {
@@ -83,7 +83,7 @@ impl<'a> Converter<'a> {
             replaced_arguments: Vec::new(),
             requests: Vec::new(),
             requested: FxHashSet::default(),
-            homeless_symbol: None,
+            failure: None,
         }
     }
 
@@ -301,13 +301,16 @@ impl<'a> Converter<'a> {
         let table = self.point.block(self).parent_op(self).and_then(|op| op.nearest_symbol_table(self));
         let Some(table) = table else {
             let message = format!("cannot declare '{name}' here, as no symbol table is known to be in reach");
-            let error = Diagnostic::error(message).or_at(|| self.location.place(&self.builder));
-            self.homeless_symbol.get_or_insert(error);
-            return;
+            return self.fail(Diagnostic::error(message));
         };
         if self.requested.insert((table, name)) {
             self.requests.push(Request { table, name, declare: Box::new(declare) });
         }
+    }
+
+    /// Makes the conversion fail in the end. An error without a place gets that of the op that is being converted.
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.failure.get_or_insert_with(|| error.or_at(|| self.builder.location.place(&self.builder)));
     }
 
     /// Simplifies `op` as far as its fold goes, and returns whether that replaced it.
@@ -370,7 +373,7 @@ impl<'a> Converter<'a> {
             }
         }
         self.erase_spare_ops();
-        (self.homeless_symbol.map_or(Ok(()), Err), self.requests)
+        (self.failure.map_or(Ok(()), Err), self.requests)
     }
 
     /// Erases the spare ops that nothing uses, after casts that now lead back to their source give way to it.

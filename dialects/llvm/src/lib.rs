@@ -20,6 +20,7 @@ pub use ops::*;
 use terrace_api::prelude::*;
 pub use types::*;
 pub use verify::attributes::suits_parameter;
+pub use verify::symbols::check_adopted_body;
 pub use verify::values::MAX_SUBVECTOR_BITS;
 
 /// The llvm dialect.

@@ -19,3 +19,27 @@ func.func @stays(%v: vector<4xtf32>) -> vector<4xtf32> {
   %m = memref.alloc() : memref<4xf32>
   "toy.end"(%m) : (memref<4xf32>) -> ()
 }) : () -> ()
+
+// -----
+
+func.func @wrong_result(%x: i32) -> i16 {
+  // expected-error @+1 {{the function returns i16, not i32}}
+  llvm.return %x : i32
+}
+
+// -----
+
+func.func @no_personality() {
+  // expected-error @+1 {{needs a 'personality'}}
+  %caught = llvm.landingpad cleanup : i32
+  return
+}
+
+// -----
+
+func.func @repeated_tag() {
+  llvm.blocktag <id = 1>
+  // expected-error @+1 {{the tag 1 is already used}}
+  llvm.blocktag <id = 1>
+  return
+}

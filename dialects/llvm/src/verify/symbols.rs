@@ -54,6 +54,13 @@ pub fn function(op: LLVMFuncOp, ir: &Ir) -> Result {
     function_body(op, ir)
 }
 
+/// Checks what only an `llvm.func` demands of its ops, for a body that comes from another kind of function.
+pub fn check_adopted_body(function: LLVMFuncOp, ir: &Ir) -> Result {
+    let asks_function = |op: &Op| op.is::<ReturnOp>(ir) || op.is::<LandingpadOp>(ir);
+    function.pre_order_in_body(ir).filter(asks_function).try_for_each(|op| op.verify(ir))?;
+    function_body(function, ir)
+}
+
 /// Checks that exceptions have one type, and that no block tag is repeated.
 fn function_body(function: LLVMFuncOp, ir: &Ir) -> Result {
     let (mut exception, mut tags) = (None, FxHashSet::default());

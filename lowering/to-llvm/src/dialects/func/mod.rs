@@ -40,6 +40,9 @@ fn function(op: func::FuncOp, c: &mut Converter<'_>, options: Options) -> Option
         mark_as_pure(c, new);
     }
     c.swap_isolated_regions(op, new);
+    if let Err(error) = llvm::check_adopted_body(new, c) {
+        c.fail(error);
+    }
     // Other kinds of linkage describe a body, and only weakness means something without one.
     if new.is_declaration(c) {
         match new.linkage(c) {
