@@ -150,7 +150,9 @@ impl Ir {
     /// Runs `work` with `loan` in the table, and then leaves this IR as it was.
     fn work_on<R>(&mut self, op: Op, mut loan: Loan, work: impl FnOnce(&mut Ir) -> R) -> (Changes, R) {
         self.exchange(&mut loan);
-        let task = Task { op, guard: Some(self.entry(op.body).clone()), created: Vec::new() };
+        // A body that threads share needs no guard, and they would fight over its count.
+        let guard = Some(&*self.entry(op.body)).filter(|body| body.is_unique()).cloned();
+        let task = Task { op, guard, created: Vec::new() };
         let (outer_task, outer_notices) = (self.task.replace(task), std::mem::take(&mut self.notices));
         let (old_header, revision) = (self.header(op), self.revision);
 
